@@ -1,0 +1,101 @@
+# Every target does its own set-up. Results go to $(OUT), and never over the committed ones.
+OUT ?= output
+DEVICE ?= cpu
+VENV := .venv
+GPU_ENV := .venv-gpu
+RIVALS := .venv-rivals
+TORCH := .venv-torch
+PYTHON := $(VENV)/bin/python
+PIP := -m pip --disable-pip-version-check install --quiet
+CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+
+ifneq ($(wildcard ../shared/corpora),)
+export DIACRITIZER_CORPORA ?= $(abspath ../shared/corpora)
+endif
+ifeq ($(DEVICE),cpu)
+TRAINING := $(VENV)
+else
+TRAINING := $(GPU_ENV)
+endif
+
+.PHONY: install demo test reproduce sweep model notebooks benchmark benchmark-training benchmark-rivals \
+	benchmark-model benchmark-scaling gpu-env test-gpu test-kernels test-package compiler
+.NOTPARALLEL:
+
+install: $(VENV)/.ready
+
+demo: $(VENV)/.ready
+	$(PYTHON) -m experiments.demo $(OUT)/demo
+
+test: $(VENV)/.ready
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+	$(PYTHON) -m pytest
+
+reproduce: $(TRAINING)/.ready
+	$(TRAINING)/bin/python -m experiments.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE)
+
+sweep: $(TRAINING)/.ready
+	$(TRAINING)/bin/diacritizer train experiments/sweep.toml -o $(OUT)/sweep --resume --device $(DEVICE)
+
+model: $(TRAINING)/.ready $(RIVALS)/.ready
+	$(TRAINING)/bin/python -m experiments.model $(OUT)/model --rivals $(RIVALS)/bin/python --device $(DEVICE)
+
+notebooks: $(VENV)/.jupyter
+	$(VENV)/bin/jupyter lab notebooks
+
+benchmark: benchmark-training benchmark-rivals benchmark-model benchmark-scaling
+
+benchmark-training: $(VENV)/.ready $(TORCH)/.ready
+	$(PYTHON) -m experiments.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
+
+benchmark-rivals: $(VENV)/.ready $(RIVALS)/.ready
+	$(PYTHON) -m experiments.rivals $(OUT)/benchmark --rivals $(RIVALS)/bin/python
+
+benchmark-model: $(VENV)/.ready
+	$(PYTHON) -m experiments.model_checks $(OUT)/benchmark
+
+benchmark-scaling: $(VENV)/.ready
+	$(PYTHON) -m experiments.scaling $(OUT)/benchmark
+
+gpu-env: $(GPU_ENV)/.ready
+
+test-gpu: $(GPU_ENV)/.ready
+	$(GPU_ENV)/bin/python -m pytest -m gpu -s tests/neural/test_gpu.py
+
+test-kernels: $(VENV)/.ready
+	$(PYTHON) -m pytest -m kernels tests/neural/test_kernels.py
+
+test-package: $(VENV)/.ready
+	bash .ci/test-package
+
+compiler:
+	@command -v g++ >/dev/null || { echo "Training needs g++. Install it: 'apt-get install g++' on Debian or Ubuntu," \
+		"'dnf install gcc-c++' on Fedora, 'xcode-select --install' on macOS." >&2; exit 1; }
+
+$(VENV)/.ready: locks/train.txt setup.py | compiler
+	bash .ci/new-venv $(VENV) 3.11 3.10
+	$(PYTHON) $(PIP) --no-deps -r locks/train.txt -e .
+	touch $@
+
+$(VENV)/.jupyter: locks/notebooks.txt $(VENV)/.ready
+	$(PYTHON) $(PIP) --no-deps -r $<
+	touch $@
+
+$(RIVALS)/.ready: locks/rivals.txt
+	bash .ci/new-venv $(RIVALS) 3.11 3.10
+	$(RIVALS)/bin/python $(PIP) -r $<
+	touch $@
+
+$(TORCH)/.ready: locks/torch.txt
+	bash .ci/new-venv $(TORCH) 3.11 3.10
+	$(TORCH)/bin/python $(PIP) -r $<
+	touch $@
+
+$(GPU_ENV)/.ready: locks/gpu.yml locks/train.txt | compiler
+	@test -n "$(CONDA)" || { echo "pygpu comes from conda-forge. Install micromamba, mamba or conda." >&2; exit 1; }
+	rm -rf $(GPU_ENV)
+	$(CONDA) env create --yes --quiet --prefix $(abspath $(GPU_ENV)) --file $<
+	$(GPU_ENV)/bin/python $(PIP) --no-deps -r locks/train.txt -e .
+	touch $@

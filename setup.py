@@ -1,0 +1,49 @@
+from pathlib import Path
+from runpy import run_path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+# Theano 1.0.5 does not build on Python 3.12, and needs the NumPy and setuptools of its day.
+TRAIN = [
+    "Theano==1.0.5",
+    "Lasagne==0.1",
+    "numpy>=1.23,<1.24",
+    "scipy>=1.11,<1.12",
+    "setuptools>=65.5,<66",
+    "gensim>=4.4,<5",
+    "onnx>=1.20",
+    "threadpoolctl>=3",
+    "matplotlib>=3.7",
+]
+
+setup(
+    name="diacritizer",
+    version=run_path(str(HERE / "diacritizer" / "version.py"))["__version__"],
+    description="Restore the marks of Arabic text, and reproduce two papers on doing so",
+    long_description=(HERE / "README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.10",
+    packages=find_packages(include=["diacritizer", "diacritizer.*"]),
+    package_data={"": ["py.typed", "*.h", "*.toml", "*.onnx"]},
+    install_requires=[
+        "click>=8.2",
+        "numpy>=1.23",
+        "onnxruntime>=1.17",
+        "pooch[progress]>=1.7",
+        "rich>=13",
+        "tomli>=2; python_version < '3.11'",
+    ],
+    extras_require={
+        "train": [f"{package}; python_version < '3.12'" for package in TRAIN],
+        "dev": ["arrand==0.2.0", "hmmlearn", "hypothesis", "ipykernel", "mypy", "nbclient", "pytest", "ruff"],
+    },
+    entry_points={"console_scripts": ["diacritizer = diacritizer.cli.main:main"]},
+    classifiers=[
+        "Natural Language :: Arabic",
+        "Programming Language :: Python :: 3",
+        "Topic :: Text Processing :: Linguistic",
+        "Typing :: Typed",
+    ],
+)
