@@ -1,0 +1,1 @@
+"""Where text comes from, and how it is cleaned, split and kept apart."""

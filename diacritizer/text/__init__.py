@@ -1,0 +1,1 @@
+"""Letters, labels, and the one way in which every model reads a text."""

@@ -1,0 +1,133 @@
+"""The cleaned view of a text that every model reads, with the way back to the original."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from diacritizer.text.alphabet import (
+    MARKS,
+    Codes,
+    Flags,
+    Indices,
+    Labels,
+    is_letter,
+    is_mark,
+    is_one_of,
+    shifted,
+    to_codes,
+)
+from diacritizer.text.forms import COMBINING_HAMZAS, COMPOSED, FOREIGN, SYMBOL, plain_form
+from diacritizer.text.marks import split_labels, write_labels
+from diacritizer.text.markup import find_markup
+
+SPACE, LINE_END = ord(" "), ord("\n")
+_INVISIBLE = ord("\u200b")
+# Persian keyboards have one letter for ي and ى. In these words it can only be the second.
+_PERSIAN_MAQSURA = re.compile(
+    r"(?<![\w\u064b-\u0652])(?:و\u064e?)?(?:%s)ی(?![\w\u064b-\u0652])"
+    % "|".join("".join(f"{letter}[{MARKS}]*" for letter in stem) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
+)
+
+
+@dataclass(frozen=True)
+class View:
+    """Plain letters, single spaces and simple punctuation; every line ends in a line feed."""
+
+    codes: Codes
+    given: Labels
+    #: Where in the original text each character comes from.
+    origin: Indices
+    #: Where in the original text each character's new marks go: after any that it has.
+    mark_place: Indices
+    #: False for a letter with no room for a mark, such as the first of a ligature.
+    writable: Flags
+    has_two_marks: Flags
+    #: The places in the original text of the marks that sit on letters.
+    given_places: Indices
+
+    def lines(self) -> Indices:
+        """The start and end of each line, as rows."""
+        ends = np.flatnonzero(self.codes == LINE_END)
+        return np.stack([np.concatenate([[0], ends + 1])[:-1], ends], axis=1)
+
+
+def clean(text: str) -> str:
+    """The view as text, with its marks.
+
+    >>> clean("<b>ﻛَﺘـــﺐ</b>  ٣")
+    'كَتب 3\\n'
+    """
+    view = view_of(text)
+    return write_labels(view.codes, view.given)
+
+
+def view_of(text: str) -> View:
+    typed = to_codes(text + "\n")
+    visible, in_markup = _without_markup(text, typed)
+    codes, origin = _plain_forms(visible)
+    codes, origin = _compose_hamzas(codes, origin)
+
+    places, given = split_labels(codes)
+    base = np.maximum.accumulate(np.where(is_mark(codes), 0, np.arange(len(codes))))
+    given_places = origin[is_mark(codes) & is_letter(codes[base]) & is_mark(typed[origin])]
+    kept = _without_repeats(codes[places])
+    has_two_marks = (shifted(is_mark(codes), 1) & shifted(is_mark(codes), 2))[places[kept]]
+    codes, origin, given = codes[places[kept]], origin[places[kept]], given[kept]
+
+    cluster_ends = np.flatnonzero(~(is_mark(typed) | is_one_of(typed, COMBINING_HAMZAS)))
+    mark_place = np.append(cluster_ends, len(typed))[np.searchsorted(cluster_ends, origin, side="right")]
+    writable = _writable(codes, origin) & ~in_markup[origin]
+    return View(codes, given, origin, mark_place, writable, has_two_marks, given_places)
+
+
+def _without_markup(text: str, typed: Codes) -> tuple[Codes, Flags]:
+    visible, in_markup = typed.copy(), np.zeros(len(typed), bool)
+    if "ی" in text:
+        for found in _PERSIAN_MAQSURA.finditer(text):
+            visible[found.end() - 1] = ord("ى")
+    for start, end, seen in find_markup(text):
+        visible[start:end], in_markup[start:end] = _INVISIBLE, True
+        visible[start] = ord(seen) if seen else _INVISIBLE
+    return visible, in_markup
+
+
+def _plain_forms(typed: Codes) -> tuple[Codes, Indices]:
+    present = np.flatnonzero(np.bincount(typed))
+    forms = [plain_form(chr(code)) for code in present]
+    length_of, end_of = np.zeros((2, present[-1] + 1), np.int64)
+    length_of[present] = [len(form) for form in forms]
+    end_of[present] = np.cumsum(length_of[present])
+    lengths = length_of[typed]
+    origin = np.repeat(np.arange(len(typed)), lengths)
+    from_end = np.cumsum(lengths)[origin] - np.arange(len(origin))
+    return to_codes("".join(forms))[end_of[typed][origin] - from_end], origin
+
+
+def _compose_hamzas(codes: Codes, origin: Indices) -> tuple[Codes, Indices]:
+    hamzas = is_one_of(codes, COMBINING_HAMZAS)
+    if not hamzas.any():
+        return codes, origin
+    # Canonical order puts a letter's vowel between it and its hamza.
+    bases = np.maximum.accumulate(np.where(hamzas | is_mark(codes), 0, np.arange(len(codes))))
+    for (letter, hamza), composed in COMPOSED.items():
+        carriers = bases[codes == ord(hamza)]
+        codes[carriers[codes[carriers] == ord(letter)]] = ord(composed)
+    return codes[~hamzas], origin[~hamzas]
+
+
+def _without_repeats(codes: Codes) -> Indices:
+    """One character for a run of spaces, foreign letters or symbols; no empty line or outer space."""
+    kept = np.flatnonzero(~(is_one_of(codes, " " + FOREIGN + SYMBOL) & (codes == shifted(codes, -1))))
+    before, after = np.roll(codes[kept], 1), shifted(codes[kept], 1)
+    kept = kept[~((codes[kept] == SPACE) & ((before == LINE_END) | (after == LINE_END)))]
+    return kept[~((codes[kept] == LINE_END) & (np.roll(codes[kept], 1) == LINE_END))]
+
+
+def _writable(codes: Codes, origin: Indices) -> Flags:
+    """A ligature takes one label: its last letter's, or the lam's before an alef, which has none."""
+    joined_to_next = np.append(origin[1:] == origin[:-1], False)[: len(origin)]
+    joined_to_previous = shifted(joined_to_next, -1)
+    silent_end = joined_to_previous & ~joined_to_next & is_one_of(codes, "اآى")
+    in_phrase = np.isin(origin, origin[(codes == SPACE) & joined_to_next])
+    return is_letter(codes) & ~in_phrase & ((~joined_to_next & ~silent_end) | shifted(silent_end, 1))
