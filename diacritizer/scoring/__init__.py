@@ -1,0 +1,1 @@
+"""Error rates, HTK's correction rate, significance and the kinds of error."""

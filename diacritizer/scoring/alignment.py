@@ -1,0 +1,121 @@
+"""HTK's alignment of two label sequences, and the figures that HResults draws from it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from math import log
+
+import numpy as np
+
+from diacritizer.errors import DiacritizerError
+from diacritizer.scoring.rates import Tally
+from diacritizer.text.alphabet import Indices
+
+SUBSTITUTION, DELETION, INSERTION = 10, 7, 7
+#: The most cells that one sentence may need: its length, times about 1.4 for each label that is wrong.
+MOST_CELLS = 2_000_000_000
+# A cell is one integer: its cost, then the rank of the move into it, then its path's insertions.
+# One minimum then picks the cheapest move, breaks ties as HTK does, and carries the count along.
+_RANK, _COST = 1 << 28, 1 << 30
+_UNREACHED = 1 << 61
+
+
+class TooLongToAlign(DiacritizerError):
+    pass
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Counts for each sentence."""
+
+    hits: Indices
+    deletions: Indices
+    substitutions: Indices
+    insertions: Indices
+
+    @property
+    def tallies(self) -> dict[str, Tally]:
+        labels = self.hits + self.deletions + self.substitutions
+        return {"correction_rate": Tally(self.hits, labels), "accuracy": Tally(self.hits - self.insertions, labels)}
+
+    def summary(self) -> str:
+        """HResults' two lines."""
+        H, D, S, inserted = (int(counts.sum()) for counts in vars(self).values())
+        sentences, right = len(self.hits), int((self.deletions + self.substitutions + self.insertions == 0).sum())
+        rate, accuracy = (tally.percent for tally in self.tallies.values())
+        return (
+            f"SENT: %Correct={100 * right / max(sentences, 1):.2f} [H={right}, S={sentences - right}, N={sentences}]\n"
+            f"WORD: %Corr={rate:.2f}, Acc={accuracy:.2f} [H={H}, D={D}, S={S}, I={inserted}, N={H + D + S}]"
+        )
+
+
+def align_labels(references: Sequence[Sequence[Hashable]], outputs: Sequence[Sequence[Hashable]]) -> Alignment:
+    """
+    >>> print(align_labels(["ab"], ["ba"]).summary())
+    SENT: %Correct=0.00 [H=0, S=1, N=1]
+    WORD: %Corr=50.00, Acc=0.00 [H=1, D=1, S=0, I=1, N=2]
+    """
+    numbers: dict[Hashable, int] = {}
+
+    def numbered(sentences: Sequence[Sequence[Hashable]]) -> list[np.ndarray]:
+        return [
+            np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int32) for labels in sentences
+        ]
+
+    return align(numbered(references), numbered(outputs))
+
+
+def align(references: Sequence[np.ndarray], outputs: Sequence[np.ndarray]) -> Alignment:
+    """Align arrays of label numbers. Memory is linear in a sentence's length."""
+    reach = np.array([_reach(*pair) for pair in zip(references, outputs, strict=True)], np.int64)
+    n, m = (np.array([len(labels) for labels in side], np.int64) for side in (references, outputs))
+    for sentence in np.flatnonzero((n + m) * reach > MOST_CELLS)[:1]:
+        raise TooLongToAlign(
+            f"Line {sentence + 1} has too many labels ({n[sentence]:,}) and errors for HTK's alignment, "
+            f"which stops at {MOST_CELLS:,} cells. Split it into shorter lines."
+        )
+
+    def size_class(sentence: int) -> tuple[int, int]:
+        return int(log(n[sentence] + m[sentence] + 1, 1.5)), int(log(reach[sentence] + 1, 3))
+
+    cells = np.zeros(len(n), np.int64)
+    for _, alike in groupby(sorted(np.flatnonzero(reach).tolist(), key=size_class), size_class):
+        group = list(alike)
+        cells[group] = _last_cells([references[i] for i in group], [outputs[i] for i in group], int(reach[group].max()))
+    insertions = cells % _RANK
+    deletions = insertions + n - m
+    substitutions = (cells // _COST - DELETION * deletions - INSERTION * insertions) // SUBSTITUTION
+    return Alignment(n - deletions - substitutions, deletions, substitutions, insertions)
+
+
+def _reach(reference: np.ndarray, output: np.ndarray) -> int:
+    """How far from the main diagonal a best path can stray; 0 only for equal sequences."""
+    shared, surplus = min(len(reference), len(output)), abs(len(reference) - len(output))
+    mismatches = np.count_nonzero(reference[:shared] != output[:shared])
+    return surplus - (-SUBSTITUTION * mismatches // (DELETION + INSERTION))
+
+
+def _last_cells(references: list[np.ndarray], outputs: list[np.ndarray], reach: int) -> Indices:
+    """Fill the band of cells (i, j) with |j - i| <= reach, one anti-diagonal i + j at a time, for all at once."""
+    n, m = (np.array([len(labels) for labels in side]) for side in (references, outputs))
+    steps, margin = int((n + m).max()), reach + 1
+    reference, output = np.zeros((2, steps + 2 * margin + 1, len(n)), np.int32)
+    for column, (expected, found) in enumerate(zip(references, outputs, strict=True)):
+        reference[margin + 1 : margin + 1 + len(expected), column] = expected
+        output[margin + 1 : margin + 1 + len(found), column] = found
+
+    band = np.full((2 * margin + 1, len(n)), _UNREACHED)  # row margin + j - i
+    band[margin] = 0
+    last = np.zeros(len(n), np.int64)
+    finishing = {step: np.flatnonzero(n + m == step) for step in set((n + m).tolist())}
+    for step in range(1, steps + 1):
+        k = reach - (step + reach) % 2  # this step's cells have j - i = -k, -k + 2, ... k
+        low, high = margin + (step - k) // 2, margin + (step + k) // 2 + 1
+        best = (reference[low:high][::-1] != output[low:high]) * (SUBSTITUTION * _COST)
+        best += band[margin - k : margin + k + 1 : 2]
+        np.minimum(best, band[margin - k + 1 : margin + k + 2 : 2] + (DELETION * _COST + _RANK), out=best)
+        np.minimum(best, band[margin - k - 1 : margin + k : 2] + (INSERTION * _COST + 2 * _RANK + 1), out=best)
+        np.bitwise_and(best, ~(3 * _RANK), out=band[margin - k : margin + k + 1 : 2])
+        if (done := finishing.get(step)) is not None:
+            last[done] = band[margin + m[done] - n[done], done]
+    return last
