@@ -1,0 +1,1 @@
+"""Training on gensim, Lasagne and Theano. Only `settings` and `examples` import without them."""

@@ -1,0 +1,91 @@
+"""The few operations that networks are made of, in plain Theano and as fused Ops."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from diacritizer.neural.fused import ops
+from diacritizer.neural.stack import T, Tensor, theano
+
+if TYPE_CHECKING:
+    from diacritizer.neural.layers import RecurrentLayer
+
+
+class Scan:
+    """Plain Theano: the readable reference, and the path to a GPU."""
+
+    def __init__(self, unrolled_steps: int | None = None) -> None:
+        #: OpenCL has no `scan`, so there a sequence of a fixed length is written out step by step.
+        self.unrolled_steps = unrolled_steps
+
+    def recurrent(self, layer: "RecurrentLayer", x: Tensor, mask: Tensor) -> Tensor:
+        x, mask = x.dimshuffle(1, 0, 2), mask.dimshuffle(1, 0, "x")  # (T, B, D), (T, B, 1)
+        outputs = []
+        for d, backward in enumerate(layer.reads_backward):
+            order = slice(None, None, -1 if backward else 1)
+            Wx = T.dot(x, layer.W[d]) + layer.b[d]  # (T, B, gates * H)
+            outputs.append(self._run(layer, Wx[order], mask[order], layer.U[d])[order] * mask)
+        return T.concatenate(outputs, axis=2).dimshuffle(1, 0, 2)
+
+    def _run(self, layer: "RecurrentLayer", Wx: Tensor, mask: Tensor, U: Tensor) -> Tensor:
+        matrices = layer.recurrent_matrices(U)
+
+        def step(Wx_t: Tensor, mask_t: Tensor, *carried: Tensor) -> list[Tensor]:
+            before = carried[: layer.states]
+            return [T.switch(mask_t, new, old) for new, old in zip(layer.step(Wx_t, *carried), before, strict=True)]
+
+        zeros = [T.unbroadcast(T.zeros((Wx.shape[1], layer.width)), 0, 1)] * layer.states
+        if self.unrolled_steps:
+            return self._unroll(step, Wx, mask, zeros, matrices)
+        found, _ = theano.scan(step, sequences=[Wx, mask], outputs_info=zeros, non_sequences=matrices, strict=True)
+        return found[0] if layer.states > 1 else found
+
+    def _unroll(self, step: Callable, Wx: Tensor, mask: Tensor, states: list[Tensor], matrices: list[Tensor]) -> Tensor:
+        outputs = []
+        for t in range(self.unrolled_steps or 0):
+            states = step(Wx[t], mask[t], *states, *matrices)
+            outputs.append(states[0])
+        return T.stack(outputs)
+
+    def affine(self, x: Tensor, W: Tensor, b: Tensor) -> Tensor:
+        return T.dot(x, W) + b
+
+    def sum_rows(self, table: Tensor, rows: Tensor) -> Tensor:
+        return table[rows.flatten()].reshape((rows.shape[0], rows.shape[1], table.shape[1])).sum(axis=1)
+
+    def add_rows(self, table: Tensor, rows: Tensor, values: Tensor) -> Tensor:
+        return T.inc_subtensor(table[rows.flatten()], values)
+
+    def sum_of_squares(self, values: Tensor) -> Tensor:
+        return T.sqr(values).sum()
+
+    def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
+        step, beta1, beta2, epsilon, scale = numbers
+        m = beta1 * m + (1 - beta1) * (scale * g)
+        v = beta2 * v + (1 - beta2) * T.sqr(scale * g)
+        return [w - step * m / (T.sqrt(v) + epsilon), m, v]
+
+
+class Fused(Scan):
+    """The same operations in C++, for the CPU."""
+
+    def __init__(self, precision: str = "float32") -> None:
+        self.precision = precision.capitalize()
+
+    def recurrent(self, layer: "RecurrentLayer", x: Tensor, mask: Tensor) -> Tensor:
+        template = f"{layer.kernel}<{self.precision}>, {str(layer.reads_backward[0]).lower()}"
+        return ops.Recurrent(template)(x, mask, layer.W, layer.U, layer.b)[0]
+
+    def affine(self, x: Tensor, W: Tensor, b: Tensor) -> Tensor:
+        return ops.Affine(self.precision)(x, W, b)
+
+    def sum_rows(self, table: Tensor, rows: Tensor) -> Tensor:
+        return ops.SumRows()(table, rows)
+
+    def add_rows(self, table: Tensor, rows: Tensor, values: Tensor) -> Tensor:
+        return ops.AddRows()(table, rows, values)
+
+    def sum_of_squares(self, values: Tensor) -> Tensor:
+        return ops.SumOfSquares()(values.flatten())
+
+    def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
+        return ops.Adam(w.ndim)(w, m, v, g, T.stack(numbers))

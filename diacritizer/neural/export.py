@@ -1,0 +1,138 @@
+"""Write a network as one ONNX file, layer by layer. docs/formats.md describes the file."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from diacritizer.neural.layers import AffineLayer, GRULayer, Layer, PickLayer, RecurrentLayer, TableLayer
+from diacritizer.neural.network import Network
+from diacritizer.neural.stack import lasagne
+from diacritizer.text.features import ALPHABET
+from diacritizer.text.model_header import HEADER_KEY, model_header
+
+L = lasagne.layers
+OPSET, IR_VERSION = 17, 8
+#: Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights of 7 bits cannot overflow that.
+LARGEST_LSTM_WEIGHT = 63
+
+
+def export(network: Network, temperature: float, int8: bool, provenance: dict[str, Any]) -> bytes:
+    graph = _Graph(int8)
+    scaled = graph.node("Mul", graph.value_of(network.logits), np.float32(1 / temperature))
+    graph.nodes.append(helper.make_node("Softmax", [scaled], ["probabilities"], axis=1))
+    output = helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["steps", "labels"])
+    model = helper.make_model(
+        helper.make_graph(graph.nodes, "diacritizer", graph.inputs, [output], graph.constants),
+        opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)],
+        ir_version=IR_VERSION,
+    )
+    header = model_header(asdict(network.settings), provenance) | {"alphabet": ALPHABET, "temperature": temperature}
+    helper.set_model_props(model, {HEADER_KEY: json.dumps(header, ensure_ascii=False)})
+    onnx.checker.check_model(model)
+    return model.SerializeToString()
+
+
+def _quantise(weights: np.ndarray, axis: int, largest: int) -> tuple[np.ndarray, np.ndarray]:
+    scales = np.maximum(np.abs(weights).max(axis=axis, keepdims=True), 1e-8) / np.float32(largest)
+    return np.rint(weights / scales).astype(np.int8), scales.astype(np.float32)
+
+
+class _Graph:
+    """The graph reads one line at a time, so values are (steps, width) and masks fall away."""
+
+    def __init__(self, int8: bool) -> None:
+        self.int8 = int8
+        self.nodes: list[onnx.NodeProto] = []
+        self.inputs: list[onnx.ValueInfoProto] = []
+        self.constants: list[TensorProto] = []
+        self._values: dict[Layer, str] = {}
+
+    def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
+        """Inputs are the names of earlier values, or arrays."""
+        names = []
+        for value in inputs:
+            if not isinstance(value, str):
+                self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self.constants)}"))
+                value = self.constants[-1].name
+            names.append(value)
+        self.nodes.append(helper.make_node(operator, names, [f"value{len(self.nodes)}"], **attributes))
+        return self.nodes[-1].output[0]
+
+    def value_of(self, layer: Layer) -> str:
+        if layer not in self._values:
+            self._values[layer] = self._convert(layer)
+        return self._values[layer]
+
+    def _convert(self, layer: Layer) -> str:
+        match layer:
+            case L.InputLayer():
+                self.inputs.append(helper.make_tensor_value_info(layer.name, TensorProto.INT64, [None, layer.shape[2]]))
+                return layer.name
+            case TableLayer():
+                rows = self.node("Gather", _values(layer.W), self.value_of(layer.input_layer))
+                return self.node("Reshape", rows, np.array([0, -1])) if layer.joined else self._sum_rows(rows)
+            case PickLayer(input_layers=[TableLayer() as table, numbers]):
+                return self._word_vectors(_values(table.W), self.value_of(numbers))
+            case PickLayer():
+                return self.node(
+                    "Reshape", self.node("Gather", *map(self.value_of, layer.input_layers)), np.array([0, -1])
+                )
+            case AffineLayer():
+                return self.node("Gemm", self.value_of(layer.input_layer), _values(layer.W), _values(layer.b))
+            case RecurrentLayer():
+                return self._recurrent(layer)
+            case L.ConcatLayer():
+                return self.node("Concat", *map(self.value_of, layer.input_layers), axis=1)
+            case L.ElemwiseSumLayer():
+                return self.node("Add", *map(self.value_of, layer.input_layers))
+            case L.NonlinearityLayer():
+                return self.node("Relu", self.value_of(layer.input_layer))
+        raise TypeError(f"{type(layer).__name__} has no ONNX form")
+
+    def _sum_rows(self, rows: str) -> str:
+        return self.node("ReduceSum", rows, np.array([1]), keepdims=0)
+
+    def _word_vectors(self, table: np.ndarray, numbers: str) -> str:
+        if not self.int8:
+            return self._sum_rows(self.node("Gather", table, numbers))
+        whole, scales = _quantise(table, axis=1, largest=127)
+        rows = self.node("Cast", self.node("Gather", whole, numbers), to=TensorProto.FLOAT)
+        return self._sum_rows(self.node("Mul", rows, self.node("Gather", scales, numbers)))
+
+    def _recurrent(self, layer: RecurrentLayer) -> str:
+        is_gru = isinstance(layer, GRULayer)
+
+        def in_onnx_order(parameter: Any) -> np.ndarray:
+            part = dict(zip(layer.gates, np.split(_values(parameter), len(layer.gates), axis=-1), strict=True))
+            # ONNX's z is the share of the state that is kept: 1 - z in the paper, and 1 - σ(a) = σ(-a).
+            return np.concatenate(
+                [-part["z"], part["r"], part["s"]] if is_gru else [part[gate] for gate in "iofc"], axis=-1
+            )
+
+        W, U, b = map(in_onnx_order, (layer.W, layer.U, layer.b))
+        biases = np.concatenate([b, np.zeros_like(b)], axis=1)
+        x = self.node("Unsqueeze", self.value_of(layer.input_layers[0]), np.array([1]))
+        direction = {(False,): "forward", (True,): "reverse", (False, True): "bidirectional"}[
+            tuple(layer.reads_backward)
+        ]
+        attributes = {"hidden_size": layer.width, "direction": direction}
+        if self.int8 and not is_gru:
+            (W, W_scales), (U, U_scales) = (_quantise(matrix, 1, LARGEST_LSTM_WEIGHT) for matrix in (W, U))
+            zeros = np.zeros(b.shape, np.int8)
+            scales = W_scales[:, 0], zeros, U_scales[:, 0], zeros
+            y = self.node(
+                "DynamicQuantizeLSTM", x, W, U, biases, "", "", "", "", *scales, domain="com.microsoft", **attributes
+            )
+        else:
+            y = self.node(
+                "GRU" if is_gru else "LSTM", x, W.transpose(0, 2, 1), U.transpose(0, 2, 1), biases, **attributes
+            )
+        return self.node("Reshape", y, np.array([0, -1]))
+
+
+def _values(parameter: Any) -> np.ndarray:
+    return np.asarray(parameter.get_value())

@@ -1,0 +1,1 @@
+"""Theano Ops with C++ kernels: the CPU's fast path."""
