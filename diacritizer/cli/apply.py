@@ -1,0 +1,58 @@
+from functools import partial
+from pathlib import Path
+
+import click
+
+from diacritizer.cli import options
+from diacritizer.cli.filtering import filter_text
+from diacritizer.runtime.diacritizer import Diacritizer
+from diacritizer.runtime.records import json_lines
+
+
+@click.command("apply")
+@options.files
+@options.output
+@options.model
+@click.option(
+    "--threads", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N cores. The result is the same."
+)
+@options.encoding
+@click.option("--overwrite", is_flag=True, help="Replace the marks that letters already have.")
+@click.option("--no-case-endings", is_flag=True, help="Leave the vowel off each word's last letter.")
+@click.option("--pausal", is_flag=True, help="Give the spoken form before punctuation and line ends.")
+@click.option(
+    "--words",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A UTF-8 file of marked spellings to keep to, one a line.",
+)
+@click.option(
+    "--json", "as_json", is_flag=True, help="One JSON object a line, with offsets, confidence and other readings."
+)
+def command(
+    files: tuple[Path, ...],
+    output: Path | None,
+    model: Path | None,
+    threads: int,
+    encoding: str,
+    overwrite: bool,
+    no_case_endings: bool,
+    pausal: bool,
+    words: str | None,
+    as_json: bool,
+) -> None:
+    """Add marks to Arabic text, and change nothing else.
+
+    Reads FILES, or standard input. Marks that are already there stay, and steer the rest.
+
+    \b
+    Examples:
+      echo "ذهب الولد إلى المدرسة" | diacritizer apply
+      diacritizer apply story.txt --pausal -o spoken.txt
+    """
+    diacritizer = Diacritizer(
+        model, threads=threads, overwrite=overwrite, case_endings=not no_case_endings, pausal=pausal, words=words
+    )
+    if as_json:
+        filter_text(files, output, encoding, partial(json_lines, diacritizer), "utf-8")
+    else:
+        filter_text(files, output, encoding, diacritizer.stream)

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from diacritizer.cli import options
+from diacritizer.cli.filtering import read_whole
+from diacritizer.runs import compare
+from diacritizer.runs.tables import FORMATS
+from diacritizer.text.files import write_file
+
+
+@click.command("compare")
+@click.argument("runs", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--gold", type=options.INPUT_FILE, help="The marked text for output files, if no run supplies it.")
+@click.option("--part", type=click.Choice(["dev", "test"]), help="By default test, if every run has it.")
+@options.relaxed
+@click.option("--format", "style", type=click.Choice(list(FORMATS)), default="text", help="The tables' format.")
+@options.output
+@options.encoding
+def command(
+    runs: tuple[Path, ...],
+    gold: Path | None,
+    part: str | None,
+    relaxed: bool,
+    style: str,
+    output: Path | None,
+    encoding: str,
+) -> None:
+    """Rank runs, with intervals and paired significance.
+
+    Each of RUNS is a run's folder, a folder of runs, or a file of another system's output.
+
+    \b
+    Example:
+      diacritizer compare output/moumen-gru output/moumen-lstm --format markdown
+    """
+    report = compare(runs, read_whole(gold, encoding) if gold else None, part, relaxed, encoding).format(style)
+    if output and output != Path("-"):
+        write_file(output, report + "\n")
+    else:
+        click.echo(report)

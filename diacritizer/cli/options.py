@@ -1,0 +1,33 @@
+"""Arguments that several commands share."""
+
+import codecs
+from pathlib import Path
+
+import click
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
+ANY_PATH = click.Path(path_type=Path)
+NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _known_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise click.BadParameter(f"there is no encoding {name!r}. Try utf-8, utf-16 or cp1256.") from None
+    return codecs.lookup(name).name
+
+
+files = click.argument("files", nargs=-1, type=INPUT_FILE)
+output = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, and not to standard output."
+)
+encoding = click.option(
+    "--encoding",
+    default="utf-8",
+    metavar="NAME",
+    callback=_known_encoding,
+    help="The text's encoding, if it is not UTF-8.",
+)
+model = click.option("--model", type=ANY_PATH, help="A model file or a run's folder. By default, the bundled model.")
+relaxed = click.option("--relaxed", is_flag=True, help="Overlook the marks on which editions differ.")

@@ -1,0 +1,68 @@
+import json
+from pathlib import Path
+
+import click
+
+from diacritizer.cli import options
+from diacritizer.cli.filtering import read_whole
+from diacritizer.progress import say
+from diacritizer.scoring import display
+from diacritizer.scoring.alignment import Alignment, TooLongToAlign
+from diacritizer.scoring.mlf import align_mlfs, is_mlf, parse_mlf
+from diacritizer.scoring.score import MLF_SIGNATURE, Score, score
+
+
+@click.command("score")
+@click.argument("gold", type=options.INPUT_FILE)
+@click.argument("predicted", type=options.INPUT_FILE, default="-")
+@options.relaxed
+@click.option("--diff", is_flag=True, help="List each wrong word and letter, endings and stems apart.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
+@options.encoding
+def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: bool, encoding: str) -> None:
+    """Score marked text against the gold, or one HTK label file against another.
+
+    Without PREDICTED, reads it from standard input.
+
+    \b
+    Example:
+      diacritizer strip gold.txt | diacritizer apply | diacritizer score gold.txt --diff
+    """
+    gold_text, predicted_text = read_whole(gold, encoding), read_whole(predicted, encoding)
+    if not (is_mlf(gold_text) or is_mlf(predicted_text)):
+        _print_score(score(gold_text, predicted_text, relaxed), diff, as_json)
+    elif relaxed or diff:
+        raise click.UsageError("--relaxed and --diff need marked text, not label files.")
+    else:
+        _print_alignment(
+            align_mlfs(parse_mlf(gold_text, str(gold)), parse_mlf(predicted_text, str(predicted))), as_json
+        )
+
+
+def _print_score(result: Score, diff: bool, as_json: bool) -> None:
+    for note in result.pair.notes:
+        say(note)
+    try:
+        summary = [result.alignment.summary()]
+    except TooLongToAlign as error:
+        say(f"No correction rate. {error}")
+        summary = []
+    figures = result.as_dict() | {"der_interval": result.interval("der"), "wer_interval": result.interval("wer")}
+    if as_json:
+        mistakes = [vars(mistake) | {"category": mistake.category} for mistake in result.mistakes] if diff else None
+        click.echo(json.dumps(figures | ({"mistakes": mistakes} if diff else {}), ensure_ascii=False, indent=2))
+        return
+    intervals = "95% intervals: DER {:.2f} to {:.2f}, WER {:.2f} to {:.2f}".format(
+        *figures["der_interval"], *figures["wer_interval"]
+    )
+    listed = display.diff_lines(result.mistakes) if diff else []
+    click.echo("\n".join([*listed, display.score_text(figures), intervals, *summary, result.signature]))
+
+
+def _print_alignment(alignment: Alignment, as_json: bool) -> None:
+    figures = {metric: tally.percent for metric, tally in alignment.tallies.items()}
+    click.echo(
+        json.dumps(figures | {"signature": MLF_SIGNATURE}, indent=2)
+        if as_json
+        else f"{alignment.summary()}\n{MLF_SIGNATURE}"
+    )

@@ -1,0 +1,45 @@
+import re
+from pathlib import Path
+
+import click
+
+from diacritizer.cli import options
+from diacritizer.progress import say
+from diacritizer.runs import read_settings, tables, train_run
+from diacritizer.runs.sweeps import seed_summary
+from diacritizer.text.files import write_file
+
+
+def _device(context: click.Context, option: click.Parameter, name: str) -> str:
+    if not re.fullmatch(r"cpu|cuda\d*|opencl\d+:\d+", name):
+        raise click.BadParameter(f"{name!r} is not cpu, cuda or cudaN.")
+    return name
+
+
+@click.command("train")
+@click.argument("settings", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "-o", "--output", type=options.NEW_FOLDER, help="The run's folder. By default, output/ and the file's name."
+)
+@click.option("--device", default="cpu", metavar="cpu|cuda", callback=_device, help="Where to train a network.")
+@click.option("--resume", is_flag=True, help="Go on with a stopped run, and skip a finished one.")
+def command(settings: Path, output: Path | None, device: str, resume: bool) -> None:
+    """Train a network, an HMM or a sweep of them, from a TOML file.
+
+    \b
+    Example, with a file mine.toml that holds these two lines:
+      [data]
+      train = "my-marked-text.txt"
+    \b
+      diacritizer train mine.toml
+      diacritizer apply --model output/mine story.txt
+    """
+    folder = output or Path("output", settings.stem)
+    runs = []
+    for name, one in read_settings(settings).items():
+        say(f"Run {folder / name}")
+        runs.append(train_run(one, folder / name, device, resume))
+    summaries = [seed_summary(runs, part) for part in ("dev", "test") if all(part in run.parts for run in runs)]
+    if runs[0].folder != folder:
+        write_file(folder / "summary.md", "\n\n".join(map(tables.markdown, summaries)) + "\n")
+    click.echo("\n\n".join(map(tables.plain, summaries)))

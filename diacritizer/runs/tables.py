@@ -1,0 +1,59 @@
+"""Rows of text as plain, Markdown, CSV or LaTeX tables. The first row is the heading, and cells stay text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Sequence
+
+Rows = Sequence[Sequence[str]]
+_LATEX = {character: "\\" + character for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "±": r"$\pm$",
+}
+
+
+def plain(rows: Rows) -> str:
+    rows = [[_one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def markdown(rows: Rows) -> str:
+    def escaped(cell: str) -> str:
+        return re.sub(r"[\\|*`<>&$~]|(?<=\])[(\[]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _one_line(cell))
+
+    lines = [f"| {' | '.join(map(escaped, row))} |" for row in rows]
+    return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
+
+
+def comma_separated(rows: Rows) -> str:
+    def inert(cell: str) -> str:
+        """A spreadsheet would run such a cell as a formula."""
+        return f"'{cell}" if re.match(r"\s*[=+@-]", cell) and not re.fullmatch(r"[+-][\d.]+", cell) else cell
+
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([inert(_one_line(cell)) for cell in row] for row in rows)
+    return text.getvalue().rstrip("\n")
+
+
+def latex(rows: Rows) -> str:
+    lines = [" & ".join(_one_line(cell).translate(str.maketrans(_LATEX)) for cell in row) + r" \\" for row in rows]
+    return "\n".join([rf"\begin{{tabular}}{{{'l' * len(rows[0])}}}", lines[0], r"\hline", *lines[1:], r"\end{tabular}"])
+
+
+def _one_line(cell: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", cell)
+
+
+FORMATS: dict[str, Callable[[Rows], str]] = {
+    "text": plain,
+    "markdown": markdown,
+    "csv": comma_separated,
+    "latex": latex,
+}

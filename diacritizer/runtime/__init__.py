@@ -1,0 +1,1 @@
+"""Apply a model file to text, with onnxruntime and NumPy alone."""

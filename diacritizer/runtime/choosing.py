@@ -1,0 +1,60 @@
+"""From a model's probabilities to one legal label a letter, with respect for the marks already there."""
+
+import numpy as np
+
+from diacritizer.text.alphabet import (
+    BARE,
+    FATHATAN,
+    LABEL_OF,
+    SHADDA,
+    SUKUN,
+    Codes,
+    Floats,
+    Labels,
+    is_letter,
+    is_one_of,
+    run_starts,
+    shifted,
+)
+from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART, LabelSets, exactly, is_in, members
+from diacritizer.text.spelling import before_final_alef, legal_labels, move_off_alef, typed_on_next_alef
+
+
+def allowed_labels(codes: Codes, given: Labels) -> LabelSets:
+    """A given vowel settles its letter. A given shadda waits for a vowel."""
+    legal = legal_labels(codes)
+    meant = move_off_alef(codes, given)
+    with_shadda = np.zeros_like(legal)
+    for vowel in np.unique(VOWEL_PART):
+        if vowel not in (BARE, LABEL_OF[SUKUN]):
+            with_shadda |= exactly(JOINED[LABEL_OF[SHADDA], vowel]) * is_in(vowel, legal)
+    allowed = np.where(meant == LABEL_OF[SHADDA], with_shadda, exactly(meant))
+    # Whoever types كتاباً has said nothing about a shadda before it.
+    allowed |= exactly(JOINED[LABEL_OF[SHADDA], VOWEL_PART[meant]]) * (
+        typed_on_next_alef(codes, given) & before_final_alef(codes) & (VOWEL_PART[meant] == LABEL_OF[FATHATAN])
+    )
+    return np.where((meant == BARE) & (given == BARE), legal, allowed)
+
+
+def restricted(probabilities: Floats, codes: Codes, allowed: LabelSets) -> Floats:
+    """The probabilities of the allowed labels, adding up to one for each character."""
+    weights = probabilities + np.float32(1e-20)
+    weights[:, BARE] += np.float32(1e-20)
+    # Sources write بْنُ. The sukun cannot stand there, but neither should a vowel take its place.
+    weights[:, BARE] += weights[:, LABEL_OF[SUKUN]] * run_starts(is_letter(codes))
+    weights *= members(allowed)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def choose(probabilities: Floats, codes: Codes) -> Labels:
+    labels = probabilities.argmax(axis=1).astype(np.uint8)
+    # A model that has seen fathatan both before its alef and on it may put it in both places.
+    has_tanween = VOWEL_PART[labels] == LABEL_OF[FATHATAN]
+    return labels * ~(has_tanween & shifted(has_tanween, -1))
+
+
+def marks_to_add(codes: Codes, given: Labels, labels: Labels) -> Labels:
+    """What is left of each label once the marks that the text already has are taken from it."""
+    added = np.where(given == LABEL_OF[SHADDA], VOWEL_PART[labels] * ~is_one_of(codes, "اآ"), labels * (given == BARE))
+    shadda_typed = (SHADDA_PART[given] | SHADDA_PART[shifted(given, 1)]) != BARE
+    return np.where(typed_on_next_alef(codes, given), SHADDA_PART[added] * ~shadda_typed, added)

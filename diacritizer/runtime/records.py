@@ -1,0 +1,28 @@
+"""Analyses as JSON Lines. docs/commands.md describes a record."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from io import StringIO
+
+from diacritizer.runtime.diacritizer import Diacritizer
+
+# Legal inside JSON, but some readers of lines would split a record at them.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def json_lines(diacritizer: Diacritizer, chunks: Iterable[str]) -> Iterator[str]:
+    """One record for each line. A very long line gets several, so that memory stays bounded."""
+    number, column = 1, 0
+    for analysis in diacritizer.stream_analyses(chunks):
+        starts, records, at = [word.start for word in analysis.words], [], 0
+        for text, marked in zip(StringIO(analysis.text), StringIO(analysis.marked), strict=True):
+            words = [
+                vars(word) | {"start": word.start - at + column, "end": word.end - at + column}
+                for word in analysis.words[bisect_left(starts, at) : bisect_left(starts, at + len(text))]
+            ]
+            record = {"line": number, "offset": column, "text": text, "marked": marked, "words": words}
+            records.append(json.dumps(record, ensure_ascii=False, default=vars).translate(_LINE_SEPARATORS) + "\n")
+            at += len(text)
+            number, column = (number + 1, 0) if text.endswith("\n") else (number, column + len(text))
+        yield "".join(records)

@@ -1,0 +1,115 @@
+"""Prepare the bundled model's training text. Each shard is kept once made, so the work resumes."""
+
+import json
+import subprocess
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from diacritizer.corpus.cleaning import MOSTLY_MARKED, clean_lines, count_words, keep_marked, without_repeats
+from diacritizer.corpus.evaluation import all_evaluation_lines
+from diacritizer.corpus.overlap import OverlapFilter
+from diacritizer.corpus.sources import catalogue, read_corpus, read_file
+from diacritizer.corpus.teachers import aligned_lines, consensus
+from diacritizer.corpus.wikipedia import passages
+from diacritizer.neural.examples import Examples
+from diacritizer.progress import say
+from diacritizer.text.files import atomic_file, read_text, write_file
+
+TEACHERS = ("text2tashkeel", "libtashkeel")
+PASSAGES_A_SHARD = 5000
+#: In the classical books a line with gaps often lacks its shaddas too, and that cannot be seen.
+GAPS_ALLOWED = {"tashkeela-books": 0.1, "tashkeela-modern": 0.1, "tashkeela-news": MOSTLY_MARKED}
+Shard = tuple[Examples, dict[str, int]]
+
+
+def prepare(folder: Path, wikipedia_shards: int, rivals_python: Path) -> tuple[dict[str, Examples], dict[str, dict]]:
+    """Each source's examples, and its words before and after the overlap filter."""
+    folder.mkdir(parents=True, exist_ok=True)
+    shards: dict[str, list[Shard]] = {}
+    for source, name, make in _recipes(folder, wikipedia_shards, rivals_python):
+        shards.setdefault(source, []).append(_kept(folder / f"{source}.{name}.npz", make))
+    examples = {source: Examples.join([part for part, _ in parts]) for source, parts in shards.items()}
+    counts = {
+        source: {key: sum(part[key] for _, part in parts) for key in parts[0][1]} for source, parts in shards.items()
+    }
+    return examples, counts
+
+
+def _recipes(
+    folder: Path, wikipedia_shards: int, rivals_python: Path
+) -> Iterator[tuple[str, str, Callable[[], Shard]]]:
+    for corpus in GAPS_ALLOWED:
+        yield corpus, "all", partial(_paragraphs, corpus)
+    for name in catalogue()["tashkeela-clauses"]:
+        yield "tashkeela-clauses", Path(name).stem, partial(_clauses, name)
+    for number in range(wikipedia_shards):
+        yield "wikipedia", f"{number:03}", partial(_model_labelled, number, folder, rivals_python)
+
+
+def _kept(path: Path, make: Callable[[], Shard]) -> Shard:
+    if not path.exists():
+        say(f"Preparing {path.stem}")
+        examples, counts = make()
+        with atomic_file(path) as stream:
+            np.savez(
+                stream,
+                symbols=examples.symbols,
+                targets=examples.targets,
+                lengths=examples.lengths,
+                counts=json.dumps(counts),
+            )
+    with np.load(path) as stored:
+        return Examples(stored["symbols"], stored["targets"], stored["lengths"]), json.loads(str(stored["counts"]))
+
+
+@cache
+def _overlap_filter() -> OverlapFilter:
+    return OverlapFilter(all_evaluation_lines())
+
+
+def _filtered(lines: list[str]) -> tuple[list[int], dict[str, int]]:
+    overlaps, words = _overlap_filter().overlaps(lines), count_words(lines)
+    return np.flatnonzero(~overlaps).tolist(), {"words": int(words.sum()), "words_removed": int(words[overlaps].sum())}
+
+
+def _gold(lines: list[str]) -> Shard:
+    kept, counts = _filtered(lines)
+    return Examples.from_lines([lines[number] for number in kept], convention=True), counts
+
+
+def _paragraphs(corpus: str) -> Shard:
+    return _gold(without_repeats(keep_marked(clean_lines(read_corpus(corpus)), GAPS_ALLOWED[corpus])[0]))
+
+
+def _clauses(name: str) -> Shard:
+    return _gold(clean_lines(read_file("tashkeela-clauses", name)))
+
+
+@cache
+def _passages() -> list[str]:
+    return passages(read_corpus("wikipedia"), seed=0)
+
+
+def _model_labelled(number: int, folder: Path, rivals_python: Path) -> Shard:
+    bare = _passages()[number * PASSAGES_A_SHARD : (number + 1) * PASSAGES_A_SHARD]
+
+    def ask(teacher: str) -> list[str]:
+        path = folder / f"{number:03}.{teacher}"
+        if not path.exists():
+            command = [rivals_python, Path(__file__).with_name("rival.py"), teacher]
+            write_file(
+                path, subprocess.run(command, input="\n".join(bare).encode(), stdout=subprocess.PIPE, check=True).stdout
+            )
+        return read_text(path).split("\n")[:-1]
+
+    with ThreadPoolExecutor() as pool:
+        outputs = list(pool.map(ask, TEACHERS))
+    aligned = aligned_lines(bare, outputs)
+    kept, counts = _filtered([" ".join(clean_lines([bare[line]])) for line in aligned])
+    bare_text, *marked = ("\n".join(lines[aligned[line]] for line in kept) for lines in (bare, *outputs))
+    view, targets = consensus(bare_text, marked)
+    return Examples.from_view(view.codes, targets, view.lines()), counts
