@@ -67,7 +67,7 @@ test-gpu: $(GPU_ENV)/.ready
 test-kernels: $(VENV)/.ready
 	$(PYTHON) -m pytest -m kernels tests/neural/test_kernels.py
 
-test-package: $(VENV)/.ready
+test-package: compiler
 	bash .ci/test-package
 
 compiler:

@@ -18,7 +18,7 @@ SENTENCES = [
     "أعلنت الحكومة خطة جديدة لتطوير التعليم.",
     "من جد وجد، ومن زرع حصد.",
 ]
-CAVEAT = "These are not the papers' figures: the demo trains small models on a little text. `make reproduce` is the real run."
+CAVEAT = "These are not the papers' figures: the demo trains small models on little text. Those need `make reproduce`."
 
 
 def small(settings: RunSettings) -> RunSettings:

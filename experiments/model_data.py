@@ -18,6 +18,7 @@ from diacritizer.corpus.wikipedia import passages
 from diacritizer.neural.examples import Examples
 from diacritizer.progress import say
 from diacritizer.text.files import atomic_file, read_text, write_file
+from experiments import HERE
 
 TEACHERS = ("text2tashkeel", "libtashkeel")
 PASSAGES_A_SHARD = 5000
@@ -100,7 +101,7 @@ def _model_labelled(number: int, folder: Path, rivals_python: Path) -> Shard:
     def ask(teacher: str) -> list[str]:
         path = folder / f"{number:03}.{teacher}"
         if not path.exists():
-            command = [rivals_python, Path(__file__).with_name("rival.py"), teacher]
+            command = [str(rivals_python), str(HERE / "rival.py"), teacher]
             write_file(
                 path, subprocess.run(command, input="\n".join(bare).encode(), stdout=subprocess.PIPE, check=True).stdout
             )

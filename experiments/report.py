@@ -40,7 +40,7 @@ def write_report(folder: Path, found: Found, caveat: str) -> None:
         *_correction_rates(found),
         "## All systems on one test set",
         markdown(one_test_set(found)),
-        "The correction rate counts spaces as labels and lets labels slide to match, so it is kinder than 100 less DER.",
+        "The correction rate counts spaces and lets labels slide to match, so it is kinder than 100 less DER.",
     ]
     write_file(folder / "report.md", "\n\n".join(sections) + "\n")
 
@@ -122,7 +122,8 @@ def _epoch_times(found: Found) -> list[str]:
         rows.append([f"{label}, whole epochs", f"{gru:.1f}", f"{lstm:.1f}", f"{100 * (1 - gru / lstm):.1f}%"])
     method = (
         "Both cells have the same width and threads. Where they took turns, they had the same batches, and the time is "
-        "scaled to an epoch. No time includes word2vec, compiling or dev. The scan layers are the ones to set beside the paper's."
+        "scaled to an epoch. No time includes word2vec, compiling or dev. "
+        "The scan layers are the ones to set beside the paper's."
     )
     return ["### Figure 2: time for an epoch", "![Seconds an epoch](epoch_times.png)", markdown(rows), method]
 

@@ -40,7 +40,7 @@ def reproduce(
     runs = {}
     for name, one in settings.items():
         say(f"Run {name}")
-        runs[name] = train_run(one, folder / "runs" / name, device, resume=True)
+        runs[name] = train_run(one, folder / "runs" / name, "cpu" if one.hmm else device, resume=True)
     timing = {
         path: _kept(folder / f"timing-{path}.json", time_cells, settings["gru"], split.train, path) for path in paths
     }

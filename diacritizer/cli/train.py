@@ -37,9 +37,11 @@ def command(settings: Path, output: Path | None, device: str, resume: bool) -> N
     folder = output or Path("output", settings.stem)
     runs = []
     for name, one in read_settings(settings).items():
-        say(f"Run {folder / name}")
+        if name:
+            say(f"Run {name}")
         runs.append(train_run(one, folder / name, device, resume))
     summaries = [seed_summary(runs, part) for part in ("dev", "test") if all(part in run.parts for run in runs)]
     if runs[0].folder != folder:
         write_file(folder / "summary.md", "\n\n".join(map(tables.markdown, summaries)) + "\n")
+    say(f"The results are in {folder}.")
     click.echo("\n\n".join(map(tables.plain, summaries)))

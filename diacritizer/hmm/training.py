@@ -10,7 +10,6 @@ import numpy as np
 from diacritizer.errors import DiacritizerError
 from diacritizer.hmm.features import FEATURES, Sentence
 from diacritizer.hmm.models import Array, ModelSet, Recogniser
-from diacritizer.text.alphabet import Indices
 from diacritizer.text.khorsheed import MODEL_NAMES
 
 #: No symbol is impossible in any state, so that every sentence can be decoded.
@@ -71,16 +70,15 @@ def expected_counts(models: ModelSet, sentences: Sequence[Sentence]) -> tuple[Mo
                 f"A sentence has {len(labels)} labels for {len(symbols)} observations; each label needs one."
             )
         alike[len(symbols), len(labels)].append((symbols, labels))
-    return counts, sum(
-        _forward_backward(models, *map(np.array, zip(*group, strict=True)), counts) for group in alike.values()
-    )
+    return counts, sum(_forward_backward(models, group, counts) for group in alike.values())
 
 
-def _forward_backward(models: ModelSet, symbols: Indices, labels: Indices, counts: ModelSet) -> float:
+def _forward_backward(models: ModelSet, sentences: list[Sentence], counts: ModelSet) -> float:
     """Add to `counts` for N sentences of T observations and L labels.
 
     At time t a path is in label t - d, where d, at most T - L, counts its steps spent inside a model.
     """
+    symbols, labels = map(np.array, zip(*sentences, strict=True))
     (N, T), L = symbols.shape, labels.shape[1]
     label_at = np.arange(T)[:, None] - np.arange(T - L + 1)  # (T, D)
     model = labels[:, label_at.clip(0, L - 1)].transpose(1, 0, 2)  # (T, N, D)

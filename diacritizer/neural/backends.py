@@ -30,10 +30,10 @@ class Scan:
         matrices = layer.recurrent_matrices(U)
 
         def step(Wx_t: Tensor, mask_t: Tensor, *carried: Tensor) -> list[Tensor]:
-            before = carried[: layer.states]
-            return [T.switch(mask_t, new, old) for new, old in zip(layer.step(Wx_t, *carried), before, strict=True)]
+            before, after = carried[: layer.states], layer.step(Wx_t, *carried)
+            return [mask_t * new + (1 - mask_t) * old for new, old in zip(after, before, strict=True)]
 
-        zeros = [T.unbroadcast(T.zeros((Wx.shape[1], layer.width)), 0, 1)] * layer.states
+        zeros = [T.unbroadcast(T.zeros((Wx.shape[1], U.shape[0])), 0, 1)] * layer.states
         if self.unrolled_steps:
             return self._unroll(step, Wx, mask, zeros, matrices)
         found, _ = theano.scan(step, sequences=[Wx, mask], outputs_info=zeros, non_sequences=matrices, strict=True)
@@ -59,7 +59,7 @@ class Scan:
         return T.sqr(values).sum()
 
     def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
-        step, beta1, beta2, epsilon, scale = numbers
+        step, beta1, beta2, epsilon, scale = map(T.as_tensor_variable, numbers)
         m = beta1 * m + (1 - beta1) * (scale * g)
         v = beta2 * v + (1 - beta2) * T.sqr(scale * g)
         return [w - step * m / (T.sqrt(v) + epsilon), m, v]

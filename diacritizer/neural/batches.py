@@ -46,6 +46,7 @@ def make_batch(
     mask = _mask(features.step_bounds)
     batch = {name: _pad(values, mask) for name, values in features.per_step.items()}
     batch["mask"] = mask.astype(np.float32)
+    batch["places"] = features.places
     batch["targets"] = _TARGET_ROWS[_pad(targets[features.places], mask, ANY)]  # (B, T, labels)
     if network.words:
         word_mask = _mask(features.word_bounds)

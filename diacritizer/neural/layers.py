@@ -1,13 +1,13 @@
 """Our Lasagne layers. `get_output(layer, backend=Fused())` runs the same parameters on the fused Ops."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from diacritizer.neural.backends import Scan
 from diacritizer.neural.stack import T, Tensor, lasagne
 
-Layer = lasagne.layers.Layer
+Layer: TypeAlias = lasagne.layers.Layer
 Shape = tuple[int | None, ...]
 SCAN = Scan()
 sigmoid = T.nnet.sigmoid
@@ -52,7 +52,8 @@ class RecurrentLayer(lasagne.layers.MergeLayer):
         return backend.recurrent(self, *inputs)
 
     def by_gate(self, values: Tensor, count: int) -> list[Tensor]:
-        return [values[:, gate * self.width : (gate + 1) * self.width] for gate in range(count)]
+        width = values.shape[1] // count
+        return [values[:, gate * width : (gate + 1) * width] for gate in range(count)]
 
     def recurrent_matrices(self, U: Tensor) -> list[Tensor]:
         return [U]
@@ -72,7 +73,7 @@ class GRULayer(RecurrentLayer):
     kernel, gates, states = "Gru", ("z", "r", "s"), 1
 
     def recurrent_matrices(self, U: Tensor) -> list[Tensor]:
-        return [U[:, : 2 * self.width], U[:, 2 * self.width :]]
+        return [U[:, : -U.shape[0]], U[:, -U.shape[0] :]]
 
     def step(self, Wx: Tensor, h: Tensor, U_zr: Tensor, U_h: Tensor) -> list[Tensor]:
         (Wx_z, Wx_r, Wx_h), (Uh_z, Uh_r) = self.by_gate(Wx, 3), self.by_gate(T.dot(h, U_zr), 2)

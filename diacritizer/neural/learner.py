@@ -42,7 +42,12 @@ def set_loss(logits: Tensor, targets: Tensor) -> Tensor:
     losses = T.log(weights.sum(axis=2, acc_dtype="float32")) - T.log(
         (weights * targets).sum(axis=2, acc_dtype="float32")
     )
-    return losses.sum() / T.maximum((1 - targets.min(axis=2)).sum(), 1)
+    return losses.sum() / _at_least((1 - targets.min(axis=2)).sum(), 1)
+
+
+def _at_least(value: Tensor, floor: float) -> Tensor:
+    """`T.maximum` does not compile on OpenCL."""
+    return T.switch(value < floor, np.float32(floor), value)
 
 
 class Learner:
@@ -105,11 +110,11 @@ class Learner:
         return theano.function(inputs, loss, updates=updates, accept_inplace=True)
 
     def _adam(self, gradients: dict[str, Tensor], rate: Tensor) -> list[tuple[Tensor, Tensor]]:
-        beta1, beta2, epsilon, peak = np.float32([BETA1, BETA2, EPSILON, self.training.learning_rate])
+        beta1, beta2, epsilon, peak = map(np.float32, (BETA1, BETA2, EPSILON, self.training.learning_rate))
         steps = self.variables["steps"] + 1
         norm = T.sqrt(sum(self.backend.sum_of_squares(gradient) for gradient in gradients.values()))
         size = rate * peak * T.sqrt(1 - beta2**steps) / (1 - beta1**steps)
-        numbers = [size, beta1, beta2, epsilon, LARGEST_GRADIENT_NORM / T.maximum(norm, LARGEST_GRADIENT_NORM)]
+        numbers = [size, beta1, beta2, epsilon, LARGEST_GRADIENT_NORM / _at_least(norm, LARGEST_GRADIENT_NORM)]
         updates = [(self.variables["steps"], steps)]
         for name, gradient in gradients.items():
             w, m, v = (self.variables[prefix + name] for prefix in ("", "mean:", "square:"))

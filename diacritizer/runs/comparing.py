@@ -117,7 +117,8 @@ def compare(
             raise DiacritizerError(f"{path}: {error}") from error
         if scored.signature != signature:
             raise DiacritizerError(
-                f"{path} was scored on different data from the others, so it cannot be ranked with them. Score its model on the same text with `diacritizer evaluate`."
+                f"{path} was scored on different data from the others, so it cannot be ranked with them. "
+                "Score its model on the same text with `diacritizer evaluate`."
             )
         entries.append(Entry(name if names.count(name) == 1 else str(path), scored, run))
     return Comparison(sorted(entries, key=lambda entry: entry.score.der), part, relaxed)

@@ -58,7 +58,8 @@ class Run:
                         isinstance(value, float) and math.isclose(value, found.get(metric) or 0)
                     ):
                         raise DiacritizerError(
-                            f"{self.folder}: {metric} on {part} is stored as {value}, but the predictions give {found.get(metric)}."
+                            f"{self.folder}: {metric} on {part} is stored as {value}, "
+                            f"but the predictions give {found.get(metric)}."
                         )
 
     def _verified(self, name: str) -> bytes:

@@ -62,8 +62,9 @@ class RunSettings:
         return {"seed": self.seed, "data": data, **system}
 
 
-def read_settings(path: Path) -> dict[str, RunSettings]:
+def read_settings(path: str | Path) -> dict[str, RunSettings]:
     """The file's runs by name. Without a [sweep] there is one, and its name is empty."""
+    path = Path(path)
     text = read_text(path, remedy=SAVE_AS_UTF8)
     try:
         return {name: _run_settings(table, path.parent) for name, table in _sweep(tomlfiles.loads(text)).items()}
@@ -105,7 +106,7 @@ def _sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
     for key, values in axes.items():
         if not isinstance(values, list) or not values:
             raise DiacritizerError(f"sweep.{key} must be a list of values, in a [sweep] table.")
-    runs = {}
+    runs: dict[str, dict[str, Any]] = {}
     for values in itertools.product(*axes.values()):
         run = copy.deepcopy(table)
         for key, value in zip(axes, values, strict=True):

@@ -11,11 +11,11 @@ from diacritizer.runs.settings import flattened
 
 
 def differing_settings(runs: Sequence[Run]) -> dict[str, list[str]]:
-    """Each setting that the runs do not share, with its value in each."""
-    settings = [dict(flattened(run.record["settings"])) for run in runs]
+    """Each setting whose value is not the same in all the runs that have it."""
+    settings = [{"system": _system(run.record["settings"]), **dict(flattened(run.record["settings"]))} for run in runs]
     keys = dict.fromkeys(key for one in settings for key in one)
     shown = {key: [_shown(one.get(key)) for one in settings] for key in keys}
-    return {key: values for key, values in shown.items() if len(set(values)) > 1}
+    return {key: values for key, values in shown.items() if len(set(values) - {""}) > 1}
 
 
 def seed_summary(runs: Sequence[Run], part: str, count: str = "strict") -> list[list[str]]:
@@ -32,6 +32,12 @@ def seed_summary(runs: Sequence[Run], part: str, count: str = "strict") -> list[
         seconds = [run.epoch_seconds for run in group if run.epoch_seconds]
         rows.append([*values, str(len(group)), *map(_mean_and_spread, [*figures, seconds])])
     return rows
+
+
+def _system(settings: dict[str, Any]) -> str:
+    if "network" in settings:
+        return "network with words" if settings["network"].get("words") else "network"
+    return "hmm" if "hmm" in settings else "output file"
 
 
 def _mean_and_spread(values: list[float]) -> str:

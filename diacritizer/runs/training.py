@@ -38,6 +38,8 @@ def train_run(settings: RunSettings, folder: str | Path, device: str = "cpu", re
         return finished_as_asked(folder, settings.record())
     if not (resume and any((folder / name).exists() for name in (CHECKPOINT, HMM_FILE))):
         require_unused(folder, "Name another folder with -o, or if it holds a stopped run, add --resume.")
+    if settings.hmm and device != "cpu":
+        raise DiacritizerError(f"An HMM trains on the CPU only. Leave out --device {device}.")
     if not settings.hmm:
         from diacritizer.neural.stack import use_device
 

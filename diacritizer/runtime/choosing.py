@@ -8,6 +8,7 @@ from diacritizer.text.alphabet import (
     LABEL_OF,
     SHADDA,
     SUKUN,
+    TANWEENS,
     Codes,
     Floats,
     Labels,
@@ -16,7 +17,7 @@ from diacritizer.text.alphabet import (
     run_starts,
     shifted,
 )
-from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART, LabelSets, exactly, is_in, members
+from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART, LabelSets, exactly, is_in, members, set_of
 from diacritizer.text.spelling import before_final_alef, legal_labels, move_off_alef, typed_on_next_alef
 
 
@@ -46,10 +47,10 @@ def restricted(probabilities: Floats, codes: Codes, allowed: LabelSets) -> Float
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def choose(probabilities: Floats, codes: Codes) -> Labels:
+def choose(probabilities: Floats) -> Labels:
     labels = probabilities.argmax(axis=1).astype(np.uint8)
-    # A model that has seen fathatan both before its alef and on it may put it in both places.
-    has_tanween = VOWEL_PART[labels] == LABEL_OF[FATHATAN]
+    # A model that has seen tanween both before a silent last letter and on it may put it in both places.
+    has_tanween = is_in(VOWEL_PART[labels], set_of(*TANWEENS))
     return labels * ~(has_tanween & shifted(has_tanween, -1))
 
 

@@ -31,7 +31,8 @@ def pieces_of(chunks: Iterable[str]) -> Iterator[list[Piece]]:
 
 
 def _cut(text: str, context: str) -> tuple[list[Piece], str, str]:
-    ready, at = [], 0
+    ready: list[Piece] = []
+    at = 0
     while True:
         line_end = text.find("\n", at, at + LONGEST_PIECE + CONTEXT) + 1
         if line_end:

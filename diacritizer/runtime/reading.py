@@ -39,7 +39,7 @@ class Reading:
             allowed[stays_bare] = 1 << BARE
         found = model.probabilities(view.codes, drop_needless(view.codes, wanted), _windows(view, piece))
         self.probabilities = restricted(found, view.codes, allowed)
-        self.labels = choose(self.probabilities, view.codes)
+        self.labels = choose(self.probabilities)
 
     def marked(self) -> str:
         return from_codes(self.write(self.labels)[0])

@@ -44,11 +44,12 @@ def diff_lines(mistakes: Sequence[Mistake]) -> Iterator[str]:
         yield f"{part} errors, in {len(chosen)} words"
         for mistake in chosen:
             letters = "; ".join(
-                f"letter {place + 1} {mistake.letters[place]}: {_name(mistake.predicted[place])} for {_name(mistake.gold[place])}"
+                _change(mistake, place)
                 for place in mistake.wrong_places
                 if (place == len(mistake.letters) - 1) == in_ending
             )
-            yield f"line {mistake.line}\t{mistake.spelled(mistake.gold)}\t{mistake.spelled(mistake.predicted)}\t{letters}"
+            words = (mistake.spelled(marks) for marks in (mistake.gold, mistake.predicted))
+            yield "\t".join([f"line {mistake.line}", *words, letters])
         yield ""
 
 
@@ -76,5 +77,6 @@ def _line_html(pair: Pair, line: slice) -> str:
     return html.paragraph(html.highlighted(write_labels(pair.codes[line], predicted), spans, html.WRONG))
 
 
-def _name(marks: str) -> str:
-    return LABEL_NAMES[LABEL_OF[marks]]
+def _change(mistake: Mistake, place: int) -> str:
+    gold, found = (LABEL_NAMES[LABEL_OF[marks[place]]] for marks in (mistake.gold, mistake.predicted))
+    return f"letter {place + 1} {mistake.letters[place]}: {found} for {gold}"

@@ -66,7 +66,7 @@ class Pair:
 def pair_texts(gold: Text, predicted: Text) -> Pair:
     """The texts must have the same letters in the same order.
 
-    Published systems rewrap lines, add hamzas and swap ى with ي. None of that shifts a letter, so it is noted and scored.
+    Published systems rewrap lines, add hamzas and swap ى with ي. That shifts no letter, so it is noted and scored.
     """
     (codes, gold_labels), (other_codes, other_labels) = _read(gold), _read(predicted)
     letters, other_letters = is_letter(codes), is_letter(other_codes)

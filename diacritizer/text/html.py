@@ -1,6 +1,7 @@
 """Right-to-left HTML for Jupyter. All text is escaped here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 
 _PARAGRAPH_STYLE = "font-size:1.5em;line-height:2.1;text-align:right;white-space:pre-wrap"
@@ -22,6 +23,28 @@ def highlighted(text: str, spans: Iterable[tuple[int, int, str]], colour: str) -
 
 def paragraph(html: str) -> str:
     return f'<div dir="rtl" lang="ar" class="tex2jax_ignore mathjax_ignore" style="{_PARAGRAPH_STYLE}">{html}</div>'
+
+
+@dataclass(frozen=True)
+class Shaded:
+    """One text again and again, with each character shaded by a value from 0 to 1."""
+
+    text: str
+    rows: Mapping[str, Sequence[float]]
+
+    def _repr_html_(self) -> str:
+        def shaded(values: Sequence[float]) -> str:
+            spans = zip(self.text, values, strict=True)
+            return "".join(
+                f'<span style="background:rgba(40,130,230,{0.8 * value:.2f})">{escape(character)}</span>'
+                for character, value in spans
+            )
+
+        rows = (
+            f"<tr><td>{paragraph(shaded(values))}</td><th>{escape(name)}</th></tr>"
+            for name, values in self.rows.items()
+        )
+        return f"<table>{''.join(rows)}</table>"
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

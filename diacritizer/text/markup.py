@@ -40,7 +40,33 @@ _MARKUP = re.compile(
 # Much quicker than the search above, and most lines of prose hold none of these.
 _SUSPECT_LINE = re.compile(f"{_LINE_START}(?:[ \t]*[-#+*>\\d]|[^{_ENDS}a-zA-Z<&@\\]]*[a-zA-Z<&@\\]])[^{_ENDS}]*")
 _INLINE_TAGS = frozenset(
-    ["a", "abbr", "b", "bdi", "bdo", "big", "c", "cite", "code", "del", "em", "font", "i", "ins", "mark", "q", "s", "small", "span", "strong", "sub", "sup", "u", "v", "wbr"]
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "bdo",
+        "big",
+        "c",
+        "cite",
+        "code",
+        "del",
+        "em",
+        "font",
+        "i",
+        "ins",
+        "mark",
+        "q",
+        "s",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "u",
+        "v",
+        "wbr",
+    ]
 )
 
 

@@ -24,10 +24,8 @@ from diacritizer.text.markup import find_markup
 SPACE, LINE_END = ord(" "), ord("\n")
 _INVISIBLE = ord("\u200b")
 # Persian keyboards have one letter for ي and ى. In these words it can only be the second.
-_PERSIAN_MAQSURA = re.compile(
-    r"(?<![\w\u064b-\u0652])(?:و\u064e?)?(?:%s)ی(?![\w\u064b-\u0652])"
-    % "|".join("".join(f"{letter}[{MARKS}]*" for letter in stem) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
-)
+_STEMS = "|".join(f"[{MARKS}]*".join([*stem, ""]) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
+_PERSIAN_MAQSURA = re.compile(rf"(?<![\w{MARKS}])(?:و\u064e?)?(?:{_STEMS})ی(?![\w{MARKS}])")
 
 
 @dataclass(frozen=True)
