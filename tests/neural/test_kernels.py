@@ -1,0 +1,41 @@
+"""Other processors' builds against this one's, which test_layers.py holds to the equations. Needs x86-64."""
+
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from diacritizer.neural.fused.ops import COMPILE_FLAGS, KERNELS
+
+pytestmark = pytest.mark.kernels
+BUILDS = {
+    "avx2 under valgrind": (
+        ["g++", "-march=haswell"],
+        ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full"],
+    ),
+    "sse2": (["g++", "-march=x86-64"], []),
+    "native with sanitizers": (
+        ["g++", "-march=native", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover"],
+        [],
+    ),
+    "arm": (["aarch64-linux-gnu-g++", "-static"], ["qemu-aarch64"]),
+}
+
+
+def results(folder, compiler, runner):
+    flags = [flag for flag in COMPILE_FLAGS if flag != "-march=native"]
+    source = Path(__file__).with_name("kernel_driver.cpp")
+    subprocess.run([compiler[0], *flags, *compiler[1:], f"-I{KERNELS}", source, "-o", folder / "driver"], check=True)
+    return np.array(subprocess.check_output([*runner, folder / "driver"]).split(), float)
+
+
+@pytest.fixture(scope="module")
+def native(tmp_path_factory):
+    return results(tmp_path_factory.mktemp("native"), ["g++", "-march=native"], [])
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_another_build_gives_the_same_results(build, native, tmp_path):
+    assert len(native) == 120 and np.isfinite(native).all()
+    np.testing.assert_allclose(results(tmp_path, *BUILDS[build]), native, rtol=1e-3, atol=1e-3)

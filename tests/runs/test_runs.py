@@ -1,0 +1,133 @@
+import csv
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from diacritizer import DiacritizerError, score, strip
+from diacritizer.runs import compare, evaluate, open_run, read_settings, tables, train_run
+from diacritizer.runs.data import load_split
+from diacritizer.runs.settings import DataSettings
+from diacritizer.runtime.models import load_model
+from diacritizer.runtime.reading import likeliest_marks
+from tests.support import FIXTURES, MARKED, ROOT, STORED, output_of
+
+KINDS = ["network", "window", "hmm"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_run_and_model_of_format_1_open_whole_anywhere(kind, tmp_path):
+    run = open_run(shutil.copytree(STORED / kind, tmp_path / "moved"))
+    run.check()
+    assert likeliest_marks(load_model(run.folder), strip(run.gold("dev"))) == run.predicted("dev")
+
+
+def test_a_run_describes_itself_and_is_never_overwritten(tmp_path):
+    settings = read_settings(FIXTURES / "hmm.toml")[""]
+    record = train_run(settings, tmp_path).record
+    assert {"commit", "packages", "hardware"} <= set(record["provenance"])
+    assert len(record["data"]["parts"]["train"]["sha256"]) == 64 and record["curve"]
+    assert str(ROOT) not in json.dumps(record)
+    with pytest.raises(DiacritizerError, match="never overwritten"):
+        train_run(settings, tmp_path)
+    with pytest.raises(DiacritizerError, match="other settings"):
+        train_run(read_settings(FIXTURES / "window.toml")[""], tmp_path, resume=True)
+    assert train_run(settings, tmp_path, resume=True).record == record
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("dev.predicted.txt", "\n", "\n\n", "has changed"),
+        ("run.json", '"der": ', '"der": 1', "predictions give"),
+        ("run.json", '"format": 1', '"format": 2', "Upgrade"),
+        ("run.json", "{", "[", "damaged"),
+    ],
+)
+def test_tampering_is_found(tmp_path, name, old, new, message):
+    path = shutil.copytree(STORED / "hmm", tmp_path / "run") / name
+    path.write_text(path.read_text("utf-8").replace(old, new, 1), "utf-8")
+    with pytest.raises(DiacritizerError, match=message):
+        open_run(path.parent).check()
+
+
+def test_runs_and_an_outside_file_are_ranked(tmp_path):
+    (tmp_path / "<b>perfect.txt").write_text(open_run(STORED / "hmm").gold("dev"), "utf-8")
+    comparison = compare([STORED, tmp_path / "<b>perfect.txt"])
+    scores, settings = comparison.tables()
+    assert [row[1] for row in scores[1:]] == sorted((row[1] for row in scores[1:]), key=float)
+    assert scores[1][:2] == ["<b>perfect.txt", "0.00"] and len(scores) == 5
+    assert {"lstm", "gru"} <= set(next(row for row in settings if row[0] == "network.cell"))
+    assert "<b>" not in comparison._repr_html_()
+    assert len(list(csv.reader(comparison.format("csv").splitlines()))) == 5
+
+
+def test_runs_on_different_data_are_not_ranked(tmp_path):
+    for name, gold in (("whole", MARKED), ("half", MARKED[: MARKED.index("هَلْ")])):
+        run = evaluate(gold, tmp_path / name, model=STORED / "hmm")
+    assert run.record["scores"]["test"]["strict"] == score(gold, run.predicted("test")).as_dict()
+    with pytest.raises(DiacritizerError, match="different data"):
+        compare([tmp_path])
+
+
+def test_cells_stay_text():
+    rows = [["name"], ["=1+1|<b>_a_\n$x$ 100% \\"]]
+    assert tables.comma_separated(rows).splitlines()[1].startswith("'=1+1")
+    assert tables.markdown(rows).splitlines()[2] == r"| =1+1\|\<b\>\_a\_ \$x\$ 100% \\ |"
+    assert r"\_a\_ \$x\$ 100\% \textbackslash{} \\" in tables.latex(rows)
+
+
+def test_a_sweep_gives_mean_and_spread(tmp_path):
+    shutil.copy(FIXTURES / "marked.txt", tmp_path)
+    (tmp_path / "s.toml").write_text(
+        '[data]\ntrain = "marked.txt"\n[hmm]\n[sweep]\nhmm.states = [1, 2]\nseed = [0, 1]\n'
+    )
+    printed = output_of("train", "s.toml", cwd=tmp_path)
+    assert [line.split()[:2] for line in printed.splitlines()[1:]] == [["1", "2"], ["2", "2"]] and "±" in printed
+    assert (tmp_path / "output" / "s" / "summary.md").exists()
+    assert "±" in output_of("compare", "output/s", "--format", "markdown", cwd=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[network]\nwidht = 3", "no setting network.widht. Did you mean network.width"),
+        ("[netwrok]", "Did you mean network"),
+        ('[network]\ncell = "rnn"', "one of gru, lstm"),
+        ("[network]\nwidth = 0", "at least 1"),
+        ("[training]\nepochs = true", "a whole number"),
+        ("[training]\nlearning_rate = nan", "at least 0"),
+        ("[hmm]\n[training]", "no effect"),
+        ('corpus = "arrand"', "Give one of"),
+        ('encoding = "arabic-9"', "no encoding"),
+        ("[sweep]\nseeds = [1]", "Did you mean seed"),
+        ("[sweep]\nseed = 1", "list of values"),
+        ("= 3", "line 3"),
+    ],
+)
+def test_a_wrong_setting_is_named(tmp_path, text, message):
+    (tmp_path / "s.toml").write_text(f'[data]\ntrain = "a.txt"\n{text}\n')
+    with pytest.raises(DiacritizerError, match=message):
+        read_settings(tmp_path / "s.toml")
+
+
+def test_a_users_corpus_is_read_as_it_was_saved(tmp_path, capsys):
+    lines = MARKED.splitlines()
+    messy = [f"<p>{line}</p>" for line in lines] + ["", lines[0], strip(lines[1]), "ذَهَبَ الولد إلى البيت", "Chapter 2"]
+    (tmp_path / "messy.txt").write_bytes("\r\n".join(messy).encode("utf-16"))
+    split, _ = load_split(DataSettings(train=(str(tmp_path / "messy.txt"),), encoding="utf-16"))
+    assert "left out 4 (1 without marks, 1 only partly marked, 1 without Arabic, 1 repeated)" in capsys.readouterr().err
+    assert split == load_split(DataSettings(train=(str(FIXTURES / "marked.txt"),)))[0]
+    with pytest.raises(DiacritizerError, match="messy.txt.*data.encoding"):
+        load_split(DataSettings(train=(str(tmp_path / "messy.txt"),)))
+    with pytest.raises(DiacritizerError, match="24 sharing text with dev"):
+        load_split(DataSettings(train=(str(FIXTURES / "marked.txt"),), dev=(str(FIXTURES / "marked.txt"),)))
+
+
+def test_the_tool_loads_no_training_library():
+    program = f"""import sys, diacritizer, diacritizer.runs
+diacritizer.diacritize("باب"), diacritizer.runs.compare([{str(STORED)!r}]).format()
+print(sorted({{"theano", "lasagne", "gensim", "scipy", "onnx"}} & set(sys.modules)))"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"

@@ -1,0 +1,72 @@
+import unicodedata
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from diacritizer.text.alphabet import is_letter, to_codes
+from diacritizer.text.features import ALPHABET, features_of, to_symbols
+from diacritizer.text.view import clean, view_of
+from diacritizer.text.windows import windows
+from tests.support import MARKED, mixed_text
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        (unicodedata.normalize("NFD", "سَأَلَ آب إن مؤمن بئر"), "سَأَلَ آب إن مؤمن بئر"),
+        ("مرحـــبا", "مرحبا"),
+        ("ﺫﻫﺐ ﻻ ﷲ", "ذهب لا الله"),
+        ("کتاب فی البیت علی الأرض", "كتاب في البيت على الأرض"),
+        ("\ufeff\u200fذه\u200dب\xa0 الولد\t", "ذهب الولد"),
+        ('<a href="/باب" title="س > ص">ذهب</a> ال<b>ولد</b>', "ذهب الولد"),
+        ("<td>ذهب</td><td>الولد&nbsp;هنا</td><!-- تعليق -->", "ذهب\nالولد هنا"),
+        ('  alt="صورة" src="x.png">ذهب', "§ذهب"),
+        ("<script>var a = 'نص';</script>ذهب", "ذهب"),
+        ("## **ذهب** [الولد](ملف.html) _هنا_", "ذهب الولد هنا"),
+        ("انظر https://example.org/باب/كتاب، أو راسل علي@مثال.مصر أو example.org/باب", "انظر ، أو راسل أو"),
+        (r"Dialogue: 0,0:00:01.00,0:00:02.00,Default,علي,0,0,0,,{\an8}ذهب\Nالولد", "ذهب الولد"),
+        ("<<ذهب>> 3 < 5", "§ذهب§ 3 § 5"),
+    ],
+)
+def test_the_view_is_the_plain_text(typed, plain):
+    assert clean(typed) == plain + "\n"
+
+
+@given(st.lists(mixed_text, max_size=4))
+def test_a_line_reads_the_same_among_others(lines):
+    assert clean("\n".join(lines)) == "".join(map(clean, lines))
+
+
+@given(mixed_text)
+def test_the_alphabet_holds_all_of_the_view(text):
+    assert {chr(code) for code in view_of(text).codes} <= set(ALPHABET)
+
+
+@given(st.text("بببب \n", max_size=400), st.integers(8, 50), st.integers(0, 10))
+def test_every_letter_is_in_one_core(text, longest, context):
+    view = view_of(text)
+    covered = np.zeros(len(view.codes), int)
+    for start, end, core_start, core_end in windows(view.codes, view.lines(), longest, context):
+        assert start <= core_start < core_end <= end <= start + 1.2 * longest + 3 * context + 1
+        covered[core_start:core_end] += 1
+    assert (covered[is_letter(view.codes)] == 1).all()
+
+
+def features(*lines):
+    symbols = to_symbols(to_codes("".join(lines)))
+    return features_of(symbols, np.zeros_like(symbols), [len(line) for line in lines], window=2, table_rows=100_000)
+
+
+def test_a_lines_features_ignore_its_neighbours():
+    lines = clean(MARKED).splitlines()
+    for number, line in enumerate(lines):
+        for name, values in features(line).line(0).items():
+            assert np.array_equal(values, features(*lines).line(number)[name])
+
+
+def test_words_share_the_rows_of_their_common_parts():
+    book, his_book, again = features("كتاب كتابه كتاب").line(0)["word_rows"]
+    assert (book == again).all()
+    assert 0 < (book == his_book).sum() < len(book) // 2
