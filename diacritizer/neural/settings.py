@@ -53,7 +53,8 @@ class TrainingSettings:
     #: The share of lines shown with common misspellings: dropped hamzas, ى for ي and back.
     misspelling: float = at_least(0, 0.0)
     layers: Literal["fused", "scan"] = "fused"
-    precision: Literal["float32", "bfloat16"] = "float32"
+    #: "half" multiplies in 16 bits: bfloat16 with AVX-512 BF16, scaled integers with AVX2.
+    precision: Literal["float32", "half"] = "float32"
     #: 0 for every core.
     threads: int = at_least(0, 0)
     #: Store the word table and LSTM weights in 8 bits.

@@ -40,4 +40,5 @@ int main() {
       run<Gru<Float32>>(s[0], s[1], s[2], s[3], 1 + layout / 2, layout == 1, 1 + layout);
       run<Lstm<Float32>>(s[0], s[1], s[2], s[3], 1 + layout / 2, layout == 1, 1 + layout);
     }
+  for (const auto& s : shapes) run<Lstm<Half>>(s[0], s[1], s[2], s[3], 2, false, 2);
 }

@@ -37,5 +37,7 @@ def native(tmp_path_factory):
 
 @pytest.mark.parametrize("build", BUILDS)
 def test_another_build_gives_the_same_results(build, native, tmp_path):
-    assert len(native) == 120 and np.isfinite(native).all()
-    np.testing.assert_allclose(results(tmp_path, *BUILDS[build]), native, rtol=1e-3, atol=1e-3)
+    assert len(native) == 140 and np.isfinite(native).all()
+    found, in_float32 = results(tmp_path, *BUILDS[build]), 120
+    np.testing.assert_allclose(found[:in_float32], native[:in_float32], rtol=1e-3, atol=1e-3)
+    np.testing.assert_allclose(found[in_float32:], native[in_float32:], rtol=0.05, atol=0.3)

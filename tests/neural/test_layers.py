@@ -9,7 +9,7 @@ from diacritizer.neural.layers import CELLS
 from diacritizer.neural.stack import T, lasagne, theano
 from tests.neural.equations import layer_output
 
-BACKENDS = {"scan": Scan(), "fused": Fused(), "bfloat16": Fused("bfloat16")}
+BACKENDS = {"scan": Scan(), "fused": Fused(), "half": Fused("half")}
 LAYOUTS = [(cell, direction) for cell in CELLS for direction in ("forward", "backward", "both")]
 # Batch, steps, inputs, width: around the sizes of a vector, a tile, a panel and a task.
 SHAPES = [(1, 1, 1, 1), (1, 7, 3, 5), (5, 1, 17, 16), (9, 6, 33, 49), (67, 9, 50, 19)]
@@ -75,9 +75,9 @@ def test_fused_agrees_with_scan_and_with_itself_on_any_threads(cell, direction, 
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_bfloat16_is_close(shape):
+def test_half_precision_is_close(shape):
     given = problem("lstm", "both", shape)
-    for rough, exact in zip(run("lstm", "both", "bfloat16", *given), run("lstm", "both", "fused", *given), strict=True):
+    for rough, exact in zip(run("lstm", "both", "half", *given), run("lstm", "both", "fused", *given), strict=True):
         assert np.linalg.norm(rough - exact) <= 0.02 * np.linalg.norm(exact)
 
 

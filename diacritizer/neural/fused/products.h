@@ -1,8 +1,7 @@
 // Matrix products with one operand packed once and used many times.
 //
-// Operands are held as 32-bit words: one float, or two bfloat16 neighbours along the summed axis.
-// Sums are always float32. Matrices are given as functions from a row's number to its address, so
-// that ragged sequences are multiplied where they lie.
+// Matrices are given as functions from a row's number to its address, so that ragged sequences are
+// multiplied where they lie.
 #pragma once
 #include <memory>
 #ifdef __linux__
@@ -10,32 +9,9 @@
 #endif
 
 #include "parallel.h"
+#include "precisions.h"
 
 namespace fused {
-
-struct Float32 {
-  static constexpr long PER_WORD = 1;
-  static Vec down(Vec upper, Vec) { return upper; }
-  static Vec along(const float* from, long left) { return load(from, left); }
-  static Vec multiply_add(Vec sum, const float* word, Vec words) { return sum + *word * words; }
-};
-
-#ifdef __AVX512BF16__
-struct Bfloat16 {
-  static constexpr long PER_WORD = 2;
-  static Vec down(Vec upper, Vec lower) {
-    return (Vec)((((Bits)upper + 0x8000u) >> 16) | (((Bits)lower + 0x8000u) & 0xffff0000u));
-  }
-  static Vec along(const float* from, long left) {
-    return (Vec)_mm512_cvtne2ps_pbh(load(from + LANES, left - LANES), load(from, left));
-  }
-  static Vec multiply_add(Vec sum, const float* word, Vec words) {
-    return _mm512_dpbf16_ps(sum, (__m512bh)_mm512_set1_ps(*word), (__m512bh)words);
-  }
-};
-#else
-using Bfloat16 = Float32;
-#endif
 
 constexpr long PANEL = TILE_VECTORS * LANES;
 static_assert(PANEL % TILE_ROWS == 0, "a tile's rows must not straddle two panels");
@@ -78,6 +54,7 @@ template <class Precision>
 struct Packed {
   long depth = 0, width = 0, words = 0;
   Buffer buffer;
+  Buffer units;  // of each column, for integers
 
   Packed() = default;
 
@@ -87,14 +64,29 @@ struct Packed {
       : depth(depth),
         width(width),
         words(blocks(depth, Precision::PER_WORD)),
-        buffer(blocks(width, PANEL) * words * PANEL) {
+        buffer(blocks(width, PANEL) * words * PANEL),
+        units(width) {
+    const Buffer scales(width);
+    if constexpr (Precision::INTEGER) {
+      Vec* largest = units.vectors.get();
+      std::fill_n(largest, blocks(width, LANES), Vec{});
+      for (long k = 0; k < depth; ++k)
+        if (const float* row = rows(k))
+          for (long j = 0; j < width; j += LANES)
+            largest[j / LANES] = larger_size(largest[j / LANES], load(row + j, width - j));
+      for (long v = 0; v < blocks(width, LANES); ++v)
+        scales.vectors[v] = 1.f / (units.vectors[v] = unit_for(largest[v], depth));
+    }
+    const auto part = [&](const float* row, long j) {
+      const Vec values = row ? load(row + j, width - j) : Vec{};
+      return Precision::INTEGER ? values * load(scales.data() + j) : values;
+    };
     for (long word = 0; word < words; ++word) {
       const long k = word * Precision::PER_WORD;
       const float* upper = rows(k);
       const float* lower = Precision::PER_WORD == 2 && k + 1 < depth ? rows(k + 1) : nullptr;
       for (long j = 0; j < width; j += LANES)
-        store(column(j) + word * PANEL,
-              Precision::down(upper ? load(upper + j, width - j) : Vec{}, lower ? load(lower + j, width - j) : Vec{}));
+        store(column(j) + word * PANEL, Precision::down(part(upper, j), part(lower, j)));
     }
   }
 
@@ -119,6 +111,7 @@ struct Tile {
   long words, column, width;
   float* const* out;
   const float* const* addend;
+  const float *row_units, *column_units;
 };
 
 template <class Precision, long ROWS, long VECTORS>
@@ -131,20 +124,26 @@ __attribute__((noinline)) void run_tile(const Tile& given) {
   for (long word = tile.words; word > 0; --word, left += tile.word_stride, panel += PANEL) {
     Vec right[VECTORS];
 #pragma GCC unroll 8
-    for (long v = 0; v < VECTORS; ++v) right[v] = load(panel + v * LANES);
+    for (long v = 0; v < VECTORS; ++v) {
+      right[v] = load(panel + v * LANES);
+      // An integer product needs a register before it is added, so the last vector stays in memory.
+      if (!Precision::INTEGER || v + 1 < TILE_VECTORS) right[v] = in_register(right[v]);
+    }
 #pragma GCC unroll 8
     for (long r = 0; r < ROWS; ++r)
 #pragma GCC unroll 8
       for (long v = 0; v < VECTORS; ++v)
-        sums[r][v] = Precision::multiply_add(sums[r][v], left + r * tile.row_stride, right[v]);
+        sums[r][v] = in_register(Precision::multiply_add(sums[r][v], left + r * tile.row_stride, right[v]));
   }
 #pragma GCC unroll 8
   for (long r = 0; r < ROWS; ++r)
 #pragma GCC unroll 8
     for (long v = 0; v < VECTORS; ++v) {
       const long j = tile.column + v * LANES, left_in_row = v + 1 < VECTORS ? LANES : tile.width - j;
-      store(tile.out[r] + j, tile.addend[r] ? sums[r][v] + load(tile.addend[r] + j, left_in_row) : sums[r][v],
-            left_in_row);
+      Vec sum = sums[r][v];
+      if constexpr (Precision::INTEGER)
+        sum = __builtin_convertvector((Whole)sum, Vec) * tile.row_units[r] * load(tile.column_units + j);
+      store(tile.out[r] + j, tile.addend[r] ? sum + load(tile.addend[r] + j, left_in_row) : sum, left_in_row);
     }
 }
 
@@ -165,13 +164,16 @@ void multiply(long count, Left left, const Packed<Precision>& right, Out out, Ad
   const Buffer block(std::min(count, BLOCK) * stride);
   float* outs[BLOCK];
   const float* addends[BLOCK];
+  float units[BLOCK];
   for (long first = 0; first < count; first += BLOCK) {
     const long rows = std::min(BLOCK, count - first);
     for (long r = 0; r < rows; ++r) {
       const float* row = left(first + r);
+      const float scale = 1 / (units[r] = Precision::INTEGER ? unit_of_row(row, right.depth) : 1);
+      const auto part = [&, depth = right.depth](long k) { return scale * load(row + k, depth - k); };
       for (long word = 0; word < right.words; word += LANES) {
         const long k = word * Precision::PER_WORD;
-        store(block.data() + r * stride + word, Precision::along(row + k, right.depth - k));
+        store(block.data() + r * stride + word, Precision::along(part(k), part(k + LANES)));
       }
       outs[r] = out(first + r);
       addends[r] = addend(first + r);
@@ -182,7 +184,7 @@ void multiply(long count, Left left, const Packed<Precision>& right, Out out, Ad
       for (long r = 0; r < rows; r += TILE_ROWS) {
         coming.advance();
         run_tile_of<Precision>(rows - r, {block.data() + r * stride, stride, 1, right.column(j), right.words, j,
-                                          right.width, outs + r, addends + r});
+                                          right.width, outs + r, addends + r, units + r, right.units.data()});
       }
   }
 }
@@ -206,8 +208,8 @@ void weight_gradient(long count, Input input, long inputs, Delta delta, long wid
     for (long j = 0; j < width; j += PANEL)
       for (long i = 0; i < inputs; i += TILE_ROWS) {
         coming_inputs.advance(), coming_deltas.advance();
-        run_tile_of<Precision>(inputs - i,
-                               {left.column(i), 1, PANEL, right.column(j), right.words, j, width, &outs[i], &outs[i]});
+        run_tile_of<Precision>(inputs - i, {left.column(i), 1, PANEL, right.column(j), right.words, j, width, &outs[i],
+                                            &outs[i], left.units.data() + i, right.units.data()});
       }
   }
 }

@@ -22,6 +22,7 @@ constexpr long LANES = 4, TILE_ROWS = 4;
 constexpr long TILE_VECTORS = 3;
 
 typedef float Vec __attribute__((vector_size(4 * LANES)));
+typedef int32_t Whole __attribute__((vector_size(4 * LANES)));
 typedef uint32_t Bits __attribute__((vector_size(4 * LANES)));
 
 // `left` is how many floats remain in the row: nothing past them is read or written.
@@ -47,6 +48,14 @@ __attribute__((always_inline)) inline void store(float* to, Vec value, long left
   else
     for (long lane = 0; lane < left; ++lane) to[lane] = value[lane];
 #endif
+}
+
+// With AVX's 16 registers GCC reads an operand again at each use, and spills sums. This stops both.
+__attribute__((always_inline)) inline Vec in_register(Vec value) {
+#if defined(__AVX__) && !defined(__AVX512F__)
+  asm volatile("" : "+x"(value));
+#endif
+  return value;
 }
 
 inline void add_row(float* to, const float* from, long width) {
