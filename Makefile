@@ -31,7 +31,7 @@ test: $(VENV)/.ready
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
-	$(PYTHON) -m pytest
+	$(PYTHON) -m pytest -n 2 --dist loadgroup
 
 reproduce: $(TRAINING)/.ready
 	$(TRAINING)/bin/python -m experiments.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE)

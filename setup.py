@@ -37,7 +37,7 @@ setup(
     ],
     extras_require={
         "train": [f"{package}; python_version < '3.12'" for package in TRAIN],
-        "dev": ["arrand==0.2.0", "hmmlearn", "hypothesis", "ipykernel", "mypy", "nbclient", "pytest", "ruff"],
+        "dev": ["arrand==0.2.0", "hmmlearn", "hypothesis", "ipykernel", "mypy", "nbclient", "pytest-xdist", "ruff"],
     },
     entry_points={"console_scripts": ["diacritizer = diacritizer.cli.main:main"]},
     classifiers=[

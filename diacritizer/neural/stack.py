@@ -24,8 +24,9 @@ require_training_stack()
 def _flags() -> str:
     include, lib = Path(sys.prefix, "include"), Path(sys.prefix, "lib")
     flags = {"floatX": "float32", "blas.ldflags": blas_flags(), "print_active_device": "False", "device": "cpu"}
+    flags["gcc.cxxflags"] = "-g0"  # debugging symbols take a fifth of the compiler's time
     if importlib.util.find_spec("pygpu"):
-        flags["gcc.cxxflags"] = f"-I{include} -L{lib} -Wl,-rpath,{lib}"
+        flags["gcc.cxxflags"] += f" -I{include} -L{lib} -Wl,-rpath,{lib}"
         # Theano knows cuDNN only up to version 7, and nothing here needs it.
         flags["dnn.enabled"] = "False"
     # Compiled code holds the BLAS's path and NumPy's layout, so each environment has its own cache.
