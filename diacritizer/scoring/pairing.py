@@ -91,7 +91,8 @@ def _read(text: Text) -> tuple[Codes, Labels]:
     joined = text if isinstance(text, str) else "\n".join(line.rstrip("\r\n") for line in text)
     if any(hamza in joined for hamza in COMBINING_HAMZAS):
         joined = unicodedata.normalize("NFC", joined)
-    return read_labels("\n".join(split_lines(joined.removeprefix(BYTE_ORDER_MARK).rstrip())) + "\n")
+    lines = split_lines(joined.removeprefix(BYTE_ORDER_MARK).rstrip())
+    return read_labels("\n".join(line.strip() for line in lines) + "\n")
 
 
 def _undotted(letters: Codes) -> Codes:

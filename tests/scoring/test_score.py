@@ -117,3 +117,8 @@ def test_html_picks_out_the_wrong_letter_and_escapes_the_rest():
     page = result._repr_html_()
     assert 'title="gold: fatha">تِ</span>' in page and "&lt;img" in page and "<img" not in page and 'dir="rtl"' in page
     assert np.trace(result.confusions()) == 2
+
+
+def test_spaces_around_a_line_change_no_figure_and_no_signature():
+    lines, predicted = ["كَتَبَ الْوَلَدُ", "ثُمَّ نَامَ."], "كَتَبَ الْوَلَدَ\nثُمَّ نَامَ."
+    assert score([f"  {line} \t" for line in lines], predicted).as_dict() == score(lines, predicted).as_dict()
