@@ -59,6 +59,8 @@ def _keep_freed_memory() -> None:
 
 
 warnings.filterwarnings("ignore", module=r"(theano|lasagne|numpy\.distutils|pygpu)(\.|$)")
+# It warns that it cannot find a BLAS named as `-l:file`, which the linker does find.
+logging.getLogger("theano.tensor.blas").setLevel(logging.ERROR)
 if sysconfig.get_python_version() != "3.10":
     # scan's C loop does not compile on 3.11. Theano falls back to its Python loop.
     sys.modules["theano.scan_module.scan_perform_ext"] = None  # type: ignore[assignment]
