@@ -24,6 +24,8 @@ from diacritizer.text.files import sha256
 
 SECONDS_BETWEEN_CHECKPOINTS = 300
 WARM_UP_SHARE = 0.01
+#: Drills on given marks begin after this share of training, once the network knows the words.
+DRILLS_FROM = 0.5
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,8 @@ def train(
                 started = time.monotonic()
                 done = (sum(sizes[:epoch]) + sizes[epoch] * (position.batch + 0.5) / len(batches)) / sum(sizes)
                 rng = np.random.default_rng([seed, epoch, position.batch + 1])
-                batch = make_batch(examples.take(batches[position.batch]), network, rng, training.misspelling)
+                lines = examples.take(batches[position.batch])
+                batch = make_batch(lines, network, rng, training.misspelling, drills=done >= DRILLS_FROM)
                 position.loss_sum += learner.step(batch, rate=min(done / WARM_UP_SHARE, 1 - done))
                 position.batch += 1
                 position.seconds += time.monotonic() - started

@@ -57,6 +57,16 @@ def test_letter_vectors_follow_the_seed():
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
+def test_drills_give_more_marks_and_leave_the_targets_alone():
+    many = Examples.join([EXAMPLES] * 20)
+    bare, plain, drilled = (
+        make_batch(many, WORD_NETWORK, rng, drills=drills)
+        for rng, drills in ((None, False), (np.random.default_rng(0), False), (np.random.default_rng(0), True))
+    )
+    given = [np.sum(batch["letter_tags"] != bare["letter_tags"]) for batch in (plain, drilled)]
+    assert 0 < 1.4 * given[0] < given[1] and np.array_equal(drilled["targets"], bare["targets"])
+
+
 def test_batches_hold_every_line_once():
     batches = plan_batches(EXAMPLES.lengths, np.arange(len(EXAMPLES)), 100, np.random.default_rng(0))
     assert sorted(np.concatenate(batches)) == list(range(len(EXAMPLES)))
