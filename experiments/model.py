@@ -8,7 +8,7 @@ import click
 from diacritizer import tomlfiles
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_dev, modern_dev
-from diacritizer.corpus.sources import corpus_checksum
+from diacritizer.corpus.sources import catalogue, corpus_checksum
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.mixing import mix
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
@@ -56,7 +56,7 @@ def build(settings: dict, data_folder: Path, run: Path, rivals: Path, device: st
     trained = train(network, training, settings["seed"], examples, dev, run / CHECKPOINT, device, epochs)
 
     data = {
-        "sources": {name: corpus_checksum(name) for name in sources},
+        "sources": {name: corpus_checksum(name) for name in sources if name in catalogue()},
         "words": counts,
         "model_labelled": {"wikipedia": TEACHERS},
     }

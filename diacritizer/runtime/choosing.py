@@ -10,6 +10,7 @@ from diacritizer.text.alphabet import (
     SUKUN,
     TANWEENS,
     Codes,
+    Flags,
     Floats,
     Labels,
     is_letter,
@@ -18,7 +19,7 @@ from diacritizer.text.alphabet import (
     shifted,
 )
 from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART, LabelSets, exactly, is_in, members, set_of
-from diacritizer.text.spelling import before_final_alef, legal_labels, move_off_alef, typed_on_next_alef
+from diacritizer.text.spelling import before_final_alef, drop_needless, legal_labels, move_off_alef, typed_on_next_alef
 
 
 def allowed_labels(codes: Codes, given: Labels) -> LabelSets:
@@ -30,11 +31,19 @@ def allowed_labels(codes: Codes, given: Labels) -> LabelSets:
         if vowel not in (BARE, LABEL_OF[SUKUN]):
             with_shadda |= exactly(JOINED[LABEL_OF[SHADDA], vowel]) * is_in(vowel, legal)
     allowed = np.where(meant == LABEL_OF[SHADDA], with_shadda, exactly(meant))
-    # Whoever types كتاباً has said nothing about a shadda before it.
-    allowed |= exactly(JOINED[LABEL_OF[SHADDA], VOWEL_PART[meant]]) * (
-        typed_on_next_alef(codes, given) & before_final_alef(codes) & (VOWEL_PART[meant] == LABEL_OF[FATHATAN])
-    )
+    allowed |= exactly(JOINED[LABEL_OF[SHADDA], VOWEL_PART[meant]]) * _shadda_unsaid(codes, given)
     return np.where((meant == BARE) & (given == BARE), legal, allowed)
+
+
+def hints(codes: Codes, given: Labels) -> Labels:
+    """The given marks as a network is shown them. It takes a vowel for the whole of a letter's label."""
+    return drop_needless(codes, given) * ~_shadda_unsaid(codes, given)
+
+
+def _shadda_unsaid(codes: Codes, given: Labels) -> Flags:
+    """Whoever types قوياً has said nothing about a shadda before the alef."""
+    tanween_alone = move_off_alef(codes, given) == LABEL_OF[FATHATAN]
+    return typed_on_next_alef(codes, given) & before_final_alef(codes) & tanween_alone
 
 
 def restricted(probabilities: Floats, codes: Codes, allowed: LabelSets) -> Floats:

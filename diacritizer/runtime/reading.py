@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from diacritizer.runtime import endings
-from diacritizer.runtime.choosing import allowed_labels, choose, marks_to_add, restricted
+from diacritizer.runtime.choosing import allowed_labels, choose, hints, marks_to_add, restricted
 from diacritizer.runtime.models import Model
 from diacritizer.runtime.pieces import Piece
 from diacritizer.runtime.wordlist import WordList
 from diacritizer.text.alphabet import BARE, Codes, Indices, Labels, from_codes, to_codes
 from diacritizer.text.marks import LABEL_LENGTHS, insert_labels
-from diacritizer.text.spelling import drop_needless
 from diacritizer.text.view import View, view_of
 from diacritizer.text.windows import windows
 
@@ -37,7 +36,7 @@ class Reading:
         allowed = allowed_labels(view.codes, wanted)
         if options.words:
             allowed[stays_bare] = 1 << BARE
-        found = model.probabilities(view.codes, drop_needless(view.codes, wanted), _windows(view, piece))
+        found = model.probabilities(view.codes, hints(view.codes, wanted), _windows(view, piece))
         self.probabilities = restricted(found, view.codes, allowed)
         self.labels = choose(self.probabilities)
 

@@ -96,7 +96,7 @@ def _read(text: Text) -> tuple[Codes, Labels]:
 
 
 def _undotted(letters: Codes) -> Codes:
-    return np.select([is_one_of(letters, "أإآ"), letters == ord("ى")], [ord("ا"), ord("ي")], letters)
+    return np.where(is_one_of(letters, "أإآ"), ord("ا"), np.where(letters == ord("ى"), ord("ي"), letters))
 
 
 def _first_difference(gold: Codes, predicted: Codes, fold: Callable[[Codes], Codes]) -> str:
