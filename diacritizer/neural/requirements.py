@@ -80,7 +80,13 @@ def gpu() -> Finding:
     try:
         return Finding("GPU", pygpu.init("cuda").devname)
     except pygpu.gpuarray.GpuArrayException as error:
-        return Finding("GPU", f"no CUDA device ({error})", "Install NVIDIA's driver and CUDA toolkit; see docs/gpu.md.")
+        remedy = "Install NVIDIA's driver and CUDA toolkit; see docs/gpu.md."
+        return Finding("GPU", f"no CUDA device ({gpu_failure(error)})", remedy)
+
+
+def gpu_failure(error: Exception) -> str:
+    """On one line. pygpu's messages are bytes."""
+    return " ".join(" ".join(part.decode() if isinstance(part, bytes) else str(part) for part in error.args).split())
 
 
 def all_findings(instructions: list[str]) -> list[Finding]:

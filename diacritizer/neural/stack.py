@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.neural.requirements import blas_flags, require_training_stack
+from diacritizer.neural.requirements import blas_flags, gpu_failure, require_training_stack
 
 Tensor = Any
 
@@ -95,8 +95,7 @@ def use_device(device: str) -> None:
     try:
         gpuarray.use(device, force=True)
     except Exception as error:
-        cause = " ".join(str(error).split())
-        raise DiacritizerError(f"Cannot train on {device}: {cause}. Run `diacritizer doctor`.") from error
+        raise DiacritizerError(f"Cannot train on {device}: {gpu_failure(error)}. Run `diacritizer doctor`.") from error
     _device = device
 
 
