@@ -16,7 +16,7 @@ from experiments.reproduce import paper_settings, reproduce
 SENTENCES = [
     "ذهب الطالب إلى المكتبة وقرأ كتابا عن تاريخ العلوم.",
     "أعلنت الحكومة خطة جديدة لتطوير التعليم.",
-    "من جد وجد، ومن زرع حصد.",
+    "انتظر... هل وصل القطار (Express) في 7:30؟",
 ]
 CAVEAT = "These are not the papers' figures: the demo trains small models on little text. Those need `make reproduce`."
 
