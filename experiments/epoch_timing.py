@@ -32,15 +32,16 @@ def time_cells(settings: RunSettings, lines: list[str], path: Any) -> dict[str, 
     ]
     plan = plan_batches(examples.lengths, np.arange(len(examples)), training.batch_characters, np.random.default_rng(0))
 
-    def nanoseconds(learner: Learner, chosen: np.ndarray) -> int:
+    for learner in learners:
         learner.compile()
+
+    def nanoseconds(learner: Learner, chosen: np.ndarray) -> int:
         started = time.perf_counter_ns()
         learner.step(make_batch(examples.take(chosen), settings.network), rate=0.1)
         return time.perf_counter_ns() - started
 
-    gru, lstm = np.array([[nanoseconds(learner, chosen) for learner in learners] for chosen in plan[: BATCHES + 1]])[
-        1:
-    ].T
+    _warm_up, *turns = ([nanoseconds(learner, chosen) for learner in learners] for chosen in plan[: BATCHES + 1])
+    gru, lstm = np.transpose(turns)
     saving = Tally(lstm - gru, lstm)
     return {
         "gru": gru.mean() * len(plan) / 1e9,

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
-from diacritizer.cli.filtering import read_whole
+from diacritizer.cli.filtering import STANDARD, read_whole
 from diacritizer.runs import compare
 from diacritizer.runs.tables import FORMATS
 from diacritizer.text.files import write_file
@@ -35,7 +35,7 @@ def command(
       diacritizer compare output/moumen-gru output/moumen-lstm --format markdown
     """
     report = compare(runs, read_whole(gold, encoding) if gold else None, part, relaxed, encoding).format(style)
-    if output and output != Path("-"):
+    if output and output != STANDARD:
         write_file(output, report + "\n")
     else:
         click.echo(report)

@@ -1,9 +1,11 @@
 """Arguments that several commands share."""
 
-import codecs
 from pathlib import Path
 
 import click
+
+from diacritizer.errors import DiacritizerError
+from diacritizer.text.files import known_encoding
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 ANY_PATH = click.Path(path_type=Path)
@@ -12,10 +14,9 @@ NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
 
 def _known_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
     try:
-        "".encode(name)
-    except LookupError:
-        raise click.BadParameter(f"there is no encoding {name!r}. Try utf-8, utf-16 or cp1256.") from None
-    return codecs.lookup(name).name
+        return known_encoding(name)
+    except DiacritizerError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 files = click.argument("files", nargs=-1, type=INPUT_FILE)

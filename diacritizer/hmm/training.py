@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from diacritizer.errors import DiacritizerError
 from diacritizer.hmm.features import FEATURES, Sentence
 from diacritizer.hmm.models import Array, ModelSet, Recogniser
+from diacritizer.schema import at_least
 from diacritizer.text.khorsheed import MODEL_NAMES
 
 #: No symbol is impossible in any state, so that every sentence can be decoded.
@@ -18,11 +19,11 @@ EMISSION_FLOOR = 1e-5
 
 @dataclass(frozen=True)
 class HmmSettings:
-    states: int = field(default=1, metadata={"minimum": 1})
-    iterations: int = field(default=3, metadata={"minimum": 1})
+    states: int = at_least(1, 1)
+    iterations: int = at_least(1, 3)
     network: Literal["bigram", "flat"] = "bigram"
     #: Train on this many short clauses, as Khorsheed did; 0 for the training text as it is.
-    sentences: int = field(default=0, metadata={"minimum": 0})
+    sentences: int = at_least(0, 0)
 
 
 def train_hmm(sentences: Sequence[Sentence], settings: HmmSettings, seed: int) -> tuple[Recogniser, list[float]]:

@@ -1,11 +1,9 @@
 """The settings of a network and of its training. The defaults are our reading of Moumen et al."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
-
-def at_least(minimum: float, default: float) -> Any:
-    return field(default=default, metadata={"minimum": minimum})
+from diacritizer.schema import at_least
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from diacritizer import tomlfiles
 from diacritizer.corpus.evaluation import CLASSICAL_WORDS
 from diacritizer.errors import DiacritizerError
 from diacritizer.hmm.training import HmmSettings
-from diacritizer.neural.settings import NetworkSettings, TrainingSettings, at_least
-from diacritizer.runs.schema import from_table
-from diacritizer.text.files import SAVE_AS_UTF8, read_text
+from diacritizer.neural.settings import NetworkSettings, TrainingSettings
+from diacritizer.schema import at_least, from_table
+from diacritizer.text.files import SAVE_AS_UTF8, known_encoding, read_text
 
 PARTS = ("train", "dev", "test")
 
@@ -92,10 +92,7 @@ def _run_settings(table: dict[str, Any], folder: Path) -> RunSettings:
         raise DiacritizerError(f"{unused[0]} would have no effect beside the other settings. Remove it.")
     if min(data.words[:2]) < 1 or data.words[2] < 0:
         raise DiacritizerError("data.words must give training and dev at least one word each.")
-    try:
-        "".encode(data.encoding)
-    except LookupError as error:
-        raise DiacritizerError(f"data.encoding: there is no encoding {data.encoding!r}.") from error
+    known_encoding(data.encoding)
     files: Any = {part: tuple(str(folder / Path(file).expanduser()) for file in getattr(data, part)) for part in PARTS}
     return replace(settings, data=replace(data, **files))
 

@@ -7,7 +7,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +17,15 @@ from diacritizer.errors import DiacritizerError
 BYTE_ORDER_MARK = "\ufeff"
 ENCODING_OPTION = "If it is text, name its encoding with --encoding, such as cp1256 or utf-16."
 SAVE_AS_UTF8 = "Save it as UTF-8."
+
+
+def known_encoding(name: str) -> str:
+    """Python's own name for a text encoding."""
+    try:
+        "".encode(name)
+    except LookupError:
+        raise DiacritizerError(f"There is no encoding {name!r}. Try utf-8, utf-16 or cp1256.") from None
+    return codecs.lookup(name).name
 
 
 def decode_stream(stream: io.BufferedIOBase, name: str, encoding: str, remedy: str = ENCODING_OPTION) -> Iterator[str]:
@@ -44,6 +53,10 @@ def read_text(path: Path, encoding: str = "utf-8", remedy: str = ENCODING_OPTION
 def split_lines(text: str) -> list[str]:
     """Lines as an editor numbers them: ended by LF, CRLF or CR."""
     return [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+
+
+def join_lines(lines: Iterable[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
 
 
 @contextmanager
@@ -79,7 +92,7 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def write_lines(path: Path, lines: list[str]) -> None:
-    write_file(path, "".join(f"{line}\n" for line in lines))
+    write_file(path, join_lines(lines))
 
 
 def write_json(path: Path, value: Any) -> None:

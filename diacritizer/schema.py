@@ -3,7 +3,7 @@
 import difflib
 import math
 import types
-from dataclasses import fields, is_dataclass
+from dataclasses import field, fields, is_dataclass
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from diacritizer.errors import DiacritizerError
@@ -12,11 +12,15 @@ Settings = TypeVar("Settings")
 _KINDS = {int: "a whole number", float: "a number", bool: "true or false", str: "a string in quotes"}
 
 
+def at_least(minimum: float, default: float) -> Any:
+    return field(default=default, metadata={"minimum": minimum})
+
+
 def from_table(kind: type[Settings], table: Any, name: str = "") -> Settings:
     if not isinstance(table, dict):
         raise DiacritizerError(f"{name} must be a table, written [{name}].")
     prefix = f"{name}." if name else ""
-    known = {field.name: field for field in fields(kind)}  # type: ignore[arg-type]
+    known = {one.name: one for one in fields(kind)}  # type: ignore[arg-type]
     values = {}
     for key, value in table.items():
         if key not in known:
