@@ -15,9 +15,9 @@ from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.progress import say
 from diacritizer.runs.folder import is_finished
 from diacritizer.runs.provenance import provenance
-from diacritizer.runs.schema import from_table
-from diacritizer.runs.training import CHECKPOINT, finish_network, finished_as_asked
+from diacritizer.runs.training import finish_network, finished_as_asked
 from diacritizer.runtime.models import NETWORK_FILE
+from diacritizer.schema import from_table
 from experiments import HERE
 from experiments.model_data import TEACHERS, prepare
 
@@ -32,28 +32,31 @@ def main(folder: Path, rivals: Path, device: str) -> None:
     if is_finished(run):
         finished_as_asked(run, settings)
     else:
-        build(settings, folder / "data", run, rivals, device)
+        build(settings, folder, rivals, device)
     say(f"Try it with `--model {run}`. To bundle it, copy {run / NETWORK_FILE} to diacritizer/runtime/.")
 
 
-def build(settings: dict, data_folder: Path, run: Path, rivals: Path, device: str) -> None:
+def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
     from diacritizer.neural.stack import use_device
-    from diacritizer.neural.training import train
+    from diacritizer.neural.training import WarmStart, train
 
     use_device(device)
     made_by = provenance()
-    sources, counts = prepare(data_folder, settings["wikipedia_shards"], rivals)
-    amounts = [stage for stage in settings["stages"] for _ in range(stage["epochs"])]
-    examples, epochs = mix(sources, amounts, settings["seed"])
-    network = from_table(NetworkSettings, settings["network"], "network")
-    training = replace(
-        from_table(TrainingSettings, settings["training"], "training"), epochs=len(epochs), patience=len(epochs)
-    )
-
     dev_lines = {"classical": fadel_dev(), "modern": modern_dev()}
     dev = {name: Examples.from_lines(lines, convention=True) for name, lines in dev_lines.items()}
-    run.mkdir(exist_ok=True)
-    trained = train(network, training, settings["seed"], examples, dev, run / CHECKPOINT, device, epochs)
+    curve: list[dict] = []
+    for number, round_ in enumerate(settings["rounds"]):
+        seed = settings["seed"] + number
+        sources, counts = prepare(folder / "data", round_["wikipedia_shards"], rivals)
+        examples, epochs = mix(sources, [stage for stage in round_["stages"] for _ in range(stage["epochs"])], seed)
+        network = from_table(NetworkSettings, with_words(settings["network"], round_["words"]), "network")
+        training = from_table(TrainingSettings, settings["training"] | round_["training"], "training")
+        training = replace(training, epochs=len(epochs), patience=len(epochs))
+        warm_start = WarmStart(folder / f"round-{number}.npz", round_["weight_decay"]) if number else None
+        say(f"Round {number + 1} of {len(settings['rounds'])}")
+        checkpoint = folder / f"round-{number + 1}.npz"
+        trained = train(network, training, seed, examples, dev, checkpoint, device, epochs, warm_start)
+        curve += [entry | {"epoch": len(curve) + entry["epoch"]} for entry in trained.curve]
 
     data = {
         "sources": {name: corpus_checksum(name) for name in sources if name in catalogue()},
@@ -61,9 +64,13 @@ def build(settings: dict, data_folder: Path, run: Path, rivals: Path, device: st
         "model_labelled": {"wikipedia": TEACHERS},
     }
     description = {"settings": settings, "data": data, "provenance": made_by}
-    finish_network(
-        trained, training.int8, run, description, {"dev": dev_lines["classical"], "modern-dev": dev_lines["modern"]}
-    )
+    held_out = {"dev": dev_lines["classical"], "modern-dev": dev_lines["modern"]}
+    (folder / "run").mkdir(exist_ok=True)
+    finish_network(replace(trained, curve=curve), folder / "run", description, held_out, **settings["storage"])
+
+
+def with_words(network: dict, words: dict) -> dict:
+    return network | {"words": network["words"] | words}
 
 
 if __name__ == "__main__":

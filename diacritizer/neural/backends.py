@@ -59,10 +59,10 @@ class Scan:
         return T.sqr(values).sum()
 
     def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
-        step, beta1, beta2, epsilon, scale = map(T.as_tensor_variable, numbers)
+        step, beta1, beta2, epsilon, scale, kept = map(T.as_tensor_variable, numbers)
         m = beta1 * m + (1 - beta1) * (scale * g)
         v = beta2 * v + (1 - beta2) * T.sqr(scale * g)
-        return [w - step * m / (T.sqrt(v) + epsilon), m, v]
+        return [kept * w - step * m / (T.sqrt(v) + epsilon), m, v]
 
 
 class Fused(Scan):

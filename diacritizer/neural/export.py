@@ -18,10 +18,15 @@ L = lasagne.layers
 OPSET, IR_VERSION = 17, 8
 #: Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights of 7 bits cannot overflow that.
 LARGEST_LSTM_WEIGHT = 63
+#: For 16 even levels and normal values, this step in standard deviations has the least squared error.
+LEVELS, LEVEL_STEP = 16, 0.335
 
 
-def export(network: Network, temperature: float, int8: bool, provenance: dict[str, Any]) -> bytes:
-    graph = _Graph(int8)
+def export(
+    network: Network, temperature: float, provenance: dict[str, Any], int8: bool = False, packed_table: bool = False
+) -> bytes:
+    """With `packed_table`, the word table has 4 bits a weight, so twice the rows fit in a file of the same size."""
+    graph = _Graph(int8, packed_table)
     scaled = graph.node("Mul", graph.value_of(network.logits), np.float32(1 / temperature))
     graph.nodes.append(helper.make_node("Softmax", [scaled], ["probabilities"], axis=1))
     output = helper.make_tensor_value_info("probabilities", TensorProto.FLOAT, ["steps", "labels"])
@@ -41,11 +46,20 @@ def _quantise(weights: np.ndarray, axis: int, largest: int) -> tuple[np.ndarray,
     return np.rint(weights / scales).astype(np.int8), scales.astype(np.float32)
 
 
+def _pack(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's first half in the high bits of its bytes and its second in the low bits; and its scale."""
+    steps = LEVEL_STEP * np.sqrt(np.square(table).mean(axis=1, keepdims=True)) + 1e-12
+    centred = np.clip(np.floor(table / steps), -LEVELS // 2, LEVELS // 2 - 1) + 0.5
+    scales = (centred * table).sum(axis=1, keepdims=True) / np.square(centred).sum(axis=1, keepdims=True)
+    high, low = np.split((centred + (LEVELS - 1) / 2).astype(np.uint8), 2, axis=1)
+    return high * np.uint8(LEVELS) + low, scales.astype(np.float16)
+
+
 class _Graph:
     """The graph reads one line at a time, so values are (steps, width) and masks fall away."""
 
-    def __init__(self, int8: bool) -> None:
-        self.int8 = int8
+    def __init__(self, int8: bool, packed_table: bool) -> None:
+        self.int8, self.packed_table = int8, packed_table
         self.nodes: list[onnx.NodeProto] = []
         self.inputs: list[onnx.ValueInfoProto] = []
         self.constants: list[TensorProto] = []
@@ -97,11 +111,22 @@ class _Graph:
         return self.node("ReduceSum", rows, np.array([1]), keepdims=0)
 
     def _word_vectors(self, table: np.ndarray, numbers: str) -> str:
+        if self.packed_table:
+            return self._sum_rows(self._packed_rows(table, numbers))
         if not self.int8:
             return self._sum_rows(self.node("Gather", table, numbers))
         whole, scales = _quantise(table, axis=1, largest=127)
         rows = self.node("Cast", self.node("Gather", whole, numbers), to=TensorProto.FLOAT)
         return self._sum_rows(self.node("Mul", rows, self.node("Gather", scales, numbers)))
+
+    def _packed_rows(self, table: np.ndarray, numbers: str) -> str:
+        pairs, scales = (
+            self.node("Cast", self.node("Gather", values, numbers), to=TensorProto.FLOAT) for values in _pack(table)
+        )
+        high = self.node("Floor", self.node("Mul", pairs, np.float32(1 / LEVELS)))
+        low = self.node("Sub", pairs, self.node("Mul", high, np.float32(LEVELS)))
+        centred = self.node("Sub", self.node("Concat", high, low, axis=2), np.float32((LEVELS - 1) / 2))
+        return self.node("Mul", centred, scales)
 
     def _recurrent(self, layer: RecurrentLayer) -> str:
         is_gru = isinstance(layer, GRULayer)

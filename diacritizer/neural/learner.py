@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from diacritizer.errors import DiacritizerError
 from diacritizer.neural.backends import Fused, Scan
 from diacritizer.neural.batches import Batch
 from diacritizer.neural.fused.ops import THREADS
@@ -50,9 +51,21 @@ def _at_least(value: Tensor, floor: float) -> Tensor:
     return T.switch(value < floor, np.float32(floor), value)
 
 
+def with_table_rows(state: dict[str, np.ndarray], rows: int) -> dict[str, np.ndarray]:
+    """A learner's state with its word table repeated to this length.
+
+    A feature's row is its hash modulo the length, so the network answers as before, and features that shared a row
+    are free to part.
+    """
+    tables = {name: values for name, values in state.items() if name.endswith("words.W")}
+    if any(rows % len(table) for table in tables.values()):
+        raise DiacritizerError(f"table_rows must be a multiple of the earlier {len(state['words.W'])}, not {rows}.")
+    return state | {name: np.tile(table, (rows // len(table), 1)) for name, table in tables.items()}
+
+
 class Learner:
-    def __init__(self, network: Network, training: TrainingSettings, backend: Scan) -> None:
-        self.network, self.training, self.backend = network, training, backend
+    def __init__(self, network: Network, training: TrainingSettings, backend: Scan, weight_decay: float = 0) -> None:
+        self.network, self.training, self.backend, self.weight_decay = network, training, backend, weight_decay
         #: Everything that a step changes, by name: the weights, and the optimiser's memory of them.
         self.variables = network.parameters()
         for name, weights in network.parameters(sparse=False).items():
@@ -114,7 +127,8 @@ class Learner:
         steps = self.variables["steps"] + 1
         norm = T.sqrt(sum(self.backend.sum_of_squares(gradient) for gradient in gradients.values()))
         size = rate * peak * T.sqrt(1 - beta2**steps) / (1 - beta1**steps)
-        numbers = [size, beta1, beta2, epsilon, LARGEST_GRADIENT_NORM / _at_least(norm, LARGEST_GRADIENT_NORM)]
+        clipping = LARGEST_GRADIENT_NORM / _at_least(norm, LARGEST_GRADIENT_NORM)
+        numbers = [size, beta1, beta2, epsilon, clipping, 1 - rate * peak * np.float32(self.weight_decay)]
         updates = [(self.variables["steps"], steps)]
         for name, gradient in gradients.items():
             w, m, v = (self.variables[prefix + name] for prefix in ("", "mean:", "square:"))

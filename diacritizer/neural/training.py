@@ -13,7 +13,7 @@ from diacritizer.errors import DiacritizerError
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.checkpoint import Position, load_checkpoint, save_checkpoint
 from diacritizer.neural.examples import Examples
-from diacritizer.neural.learner import Learner, backend_for, use_threads
+from diacritizer.neural.learner import Learner, backend_for, use_threads, with_table_rows
 from diacritizer.neural.network import Network
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.neural.stack import use_device
@@ -40,6 +40,15 @@ class Trained:
     threads: int
 
 
+@dataclass(frozen=True)
+class WarmStart:
+    """Go on from where an earlier training ended, with a new schedule, other text or a longer word table."""
+
+    checkpoint: Path
+    #: Over a long run Adam's noise piles up in the weights. They shrink by this share of the learning rate.
+    weight_decay: float = 0
+
+
 def train(
     network: NetworkSettings,
     training: TrainingSettings,
@@ -49,6 +58,7 @@ def train(
     checkpoint: Path,
     device: str = "cpu",
     epochs: Sequence[Indices] | None = None,
+    warm_start: WarmStart | None = None,
 ) -> Trained:
     """Train, or go on from `checkpoint` if it exists. `epochs` may name each epoch's lines; by default all."""
     use_device(device)
@@ -58,8 +68,13 @@ def train(
         Network(network, letter_vectors(examples, network.vector_size, seed), seed),
         training,
         backend_for(training, device),
+        warm_start.weight_decay if warm_start else 0,
     )
     identity = repr((network, replace(training, threads=0, layers="fused", int8=False), seed)).encode()
+    if warm_start:
+        earlier, state, _ = load_checkpoint(warm_start.checkpoint)
+        learner.restore(with_table_rows(state, network.table_rows))
+        identity += repr((earlier.fingerprint, warm_start.weight_decay)).encode()
     position, best = _resume(
         learner, checkpoint, sha256(identity + examples.symbols.tobytes() + examples.targets.tobytes())
     )
@@ -77,7 +92,8 @@ def train(
                 done = (sum(sizes[:epoch]) + sizes[epoch] * (position.batch + 0.5) / len(batches)) / sum(sizes)
                 rng = np.random.default_rng([seed, epoch, position.batch + 1])
                 lines = examples.take(batches[position.batch])
-                batch = make_batch(lines, network, rng, training.misspelling, drills=done >= DRILLS_FROM)
+                drills = warm_start is not None or done >= DRILLS_FROM
+                batch = make_batch(lines, network, rng, training.misspelling, drills)
                 position.loss_sum += learner.step(batch, rate=min(done / WARM_UP_SHARE, 1 - done))
                 position.batch += 1
                 position.seconds += time.monotonic() - started

@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +23,7 @@ from diacritizer.runs.settings import RunSettings
 from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, load_model
 from diacritizer.runtime.reading import likeliest_marks
 from diacritizer.text.alphabet import in_blocks
-from diacritizer.text.files import write_file
+from diacritizer.text.files import join_lines, write_file
 from diacritizer.text.khorsheed import MODEL_NAMES
 from diacritizer.text.marks import strip
 
@@ -57,7 +59,9 @@ def train_run(settings: RunSettings, folder: str | Path, device: str = "cpu", re
     trained = train(
         settings.network, settings.training, settings.seed, examples, {"dev": dev}, folder / CHECKPOINT, device
     )
-    return finish_network(trained, settings.training.int8, folder, description, held_out)
+    run = finish_network(trained, folder, description, held_out, int8=settings.training.int8)
+    (folder / CHECKPOINT).unlink()
+    return run
 
 
 def finished_as_asked(folder: Path, settings: dict[str, Any]) -> Run:
@@ -69,15 +73,14 @@ def finished_as_asked(folder: Path, settings: dict[str, Any]) -> Run:
 
 
 def finish_network(
-    trained: "Trained", int8: bool, folder: Path, description: dict[str, Any], held_out: Mapping[str, list[str]]
+    trained: "Trained", folder: Path, description: dict[str, Any], held_out: Mapping[str, list[str]], **storage: bool
 ) -> Run:
+    """`storage` says how `export` is to hold the weights."""
     from diacritizer.neural.export import export
 
     description["provenance"] |= {"device": trained.device, "threads": trained.threads}
-    model = export(trained.network, trained.temperature, int8, description)
-    run = _finish(folder, description | {"curve": trained.curve}, {NETWORK_FILE: model}, held_out)
-    (folder / CHECKPOINT).unlink()
-    return run
+    model = export(trained.network, trained.temperature, description, **storage)
+    return _finish(folder, description | {"curve": trained.curve}, {NETWORK_FILE: model}, held_out, trained.threads)
 
 
 def _train_hmm(
@@ -101,14 +104,19 @@ def _train_hmm(
 
 
 def _finish(
-    folder: Path, description: dict[str, Any], files: dict[str, bytes], held_out: Mapping[str, list[str]]
+    folder: Path,
+    description: dict[str, Any],
+    files: dict[str, bytes],
+    held_out: Mapping[str, list[str]],
+    threads: int = 1,
 ) -> Run:
     """The predictions come from the stored model, so that the scores are that file's."""
     for name, content in files.items():
         write_file(folder / name, content)
     model = load_model(folder)
     texts = {}
-    for part, lines in held_out.items():
-        blocks = ["".join(f"{line}\n" for line in block) for block in in_blocks(lines, 50_000)]
-        texts[part] = "".join(blocks), "".join(likeliest_marks(model, strip(block)) for block in blocks)
+    with ThreadPoolExecutor(threads) as pool:
+        for part, lines in held_out.items():
+            blocks = [strip(join_lines(block)) for block in in_blocks(lines, 50_000)]
+            texts[part] = join_lines(lines), "".join(pool.map(partial(likeliest_marks, model), blocks))
     return finish_run(folder, description, files, texts)

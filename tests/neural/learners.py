@@ -11,10 +11,10 @@ from tests.support import MARKED
 WORD_NETWORK = NetworkSettings("lstm", 9, 1, "both", 0, 4, 6, True, WordSettings(5, 1, 4, 300, 4))
 
 
-def trained_learner(settings, backend, steps, lines=None, state=None):
+def trained_learner(settings, backend, steps, lines=None, state=None, weight_decay=0):
     """The learner and its losses, after some steps on one batch."""
     vectors = np.random.default_rng(0).normal(size=(len(ALPHABET), settings.vector_size)).astype(np.float32)
-    learner = Learner(Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02), backend)
+    learner = Learner(Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02), backend, weight_decay)
     learner.restore(state or {})
     batch = make_batch(Examples.from_lines(lines or MARKED.splitlines()), settings, np.random.default_rng(0))
     return learner, [learner.step(batch, 1.0) for _ in range(steps)]

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import softmax
 
+from diacritizer import DiacritizerError
 from diacritizer.neural.backends import Fused, Scan
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.export import export
+from diacritizer.neural.learner import with_table_rows
 from diacritizer.neural.mixing import mix
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.neural.vectors import letter_vectors
@@ -19,7 +23,7 @@ EXAMPLES = Examples.from_lines(MARKED.splitlines())
 
 def test_whole_training_steps_agree_between_fused_and_scan():
     (fused, fused_losses), (scan, scan_losses) = (
-        trained_learner(WORD_NETWORK, backend, 5) for backend in (Fused(), Scan())
+        trained_learner(WORD_NETWORK, backend, 5, weight_decay=0.5) for backend in (Fused(), Scan())
     )
     assert fused_losses == pytest.approx(scan_losses, rel=1e-4)
     assert fused_losses[-1] < 0.95 * fused_losses[0]
@@ -28,18 +32,19 @@ def test_whole_training_steps_agree_between_fused_and_scan():
 
 
 @pytest.mark.parametrize(
-    ("settings", "int8", "tolerance"),
+    ("settings", "storage", "tolerance"),
     [
-        (NetworkSettings("gru", 7, 2, "both", 2, 3), False, 1e-5),
-        (NetworkSettings("gru", 7, 1, "backward", 0, 3, given_marks=True), False, 1e-5),
-        (NetworkSettings("lstm", 7, 1, "forward", 5, 3), False, 1e-5),
-        (WORD_NETWORK, False, 1e-5),
-        (WORD_NETWORK, True, 0.04),
+        (NetworkSettings("gru", 7, 2, "both", 2, 3), {}, 1e-5),
+        (NetworkSettings("gru", 7, 1, "backward", 0, 3, given_marks=True), {}, 1e-5),
+        (NetworkSettings("lstm", 7, 1, "forward", 5, 3), {}, 1e-5),
+        (WORD_NETWORK, {}, 1e-5),
+        (WORD_NETWORK, {"int8": True}, 0.04),
+        (WORD_NETWORK, {"packed_table": True}, 0.06),
     ],
 )
-def test_the_model_file_agrees_with_theano(tmp_path, settings, int8, tolerance):
+def test_the_model_file_agrees_with_theano(tmp_path, settings, storage, tolerance):
     learner, _ = trained_learner(settings, Fused(), 15)
-    (tmp_path / "model.onnx").write_bytes(export(learner.network, 1.25, int8, {"note": "kept"}))
+    (tmp_path / "model.onnx").write_bytes(export(learner.network, 1.25, {"note": "kept"}, **storage))
     model, view = load_model(tmp_path), view_of(MARKED)
     found = model.probabilities(view.codes, np.zeros_like(view.given), np.tile(view.lines(), 2))
     batch = make_batch(EXAMPLES, settings)
@@ -57,14 +62,23 @@ def test_letter_vectors_follow_the_seed():
     assert np.array_equal(first, again) and not np.array_equal(first, other)
 
 
-def test_drills_give_more_marks_and_leave_the_targets_alone():
-    many = Examples.join([EXAMPLES] * 20)
-    bare, plain, drilled = (
-        make_batch(many, WORD_NETWORK, rng, drills=drills)
-        for rng, drills in ((None, False), (np.random.default_rng(0), False), (np.random.default_rng(0), True))
+def test_weight_decay_shrinks_the_dense_weights_by_its_share_of_the_rate():
+    start, plain, decayed = (
+        trained_learner(WORD_NETWORK, Fused(), steps, weight_decay=decay)[0].weights()
+        for steps, decay in ((0, 0), (1, 0), (1, 0.5))
     )
-    given = [np.sum(batch["letter_tags"] != bare["letter_tags"]) for batch in (plain, drilled)]
-    assert 0 < 1.4 * given[0] < given[1] and np.array_equal(drilled["targets"], bare["targets"])
+    np.testing.assert_allclose(plain["output.W"] - decayed["output.W"], 0.02 * 0.5 * start["output.W"], atol=1e-6)
+    assert np.array_equal(plain["words.W"], decayed["words.W"])
+
+
+def test_a_repeated_word_table_gives_the_same_answers():
+    learner, _ = trained_learner(WORD_NETWORK, Fused(), 5)
+    longer = replace(WORD_NETWORK, words=replace(WORD_NETWORK.words, table_rows=900))
+    grown, _ = trained_learner(longer, Fused(), 0, state=with_table_rows(learner.state(), 900))
+    before, after = learner.logits(make_batch(EXAMPLES, WORD_NETWORK)), grown.logits(make_batch(EXAMPLES, longer))
+    np.testing.assert_allclose(after, before, atol=1e-6)
+    with pytest.raises(DiacritizerError, match="multiple of the earlier 300"):
+        with_table_rows(learner.state(), 450)
 
 
 def test_batches_hold_every_line_once():

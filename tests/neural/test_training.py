@@ -8,8 +8,10 @@ import pytest
 
 from diacritizer import DiacritizerError
 from diacritizer.neural.checkpoint import load_checkpoint
+from diacritizer.neural.examples import Examples
+from diacritizer.neural.training import WarmStart, train
 from diacritizer.runs import open_run, read_settings, train_run
-from tests.support import FIXTURES, STORED, complaint, output_of
+from tests.support import FIXTURES, MARKED, STORED, complaint, output_of
 
 SETTINGS = FIXTURES / "network.toml"
 KILLED_IN_THE_THIRD_EPOCH = """
@@ -51,6 +53,22 @@ def test_training_stops_when_dev_does_not_improve(tmp_path):
     settings = read_settings(FIXTURES / "window.toml")[""]
     frozen = replace(settings, training=replace(settings.training, learning_rate=0.0, patience=2))
     assert len(train_run(frozen, tmp_path).record["curve"]) == 3
+
+
+def test_a_warm_start_goes_on_from_an_earlier_training_and_resumes_only_from_the_same_one(tmp_path):
+    settings, examples = read_settings(FIXTURES / "window.toml")[""], Examples.from_lines(MARKED.splitlines())
+
+    def losses(name, seed, warm_start=None):
+        training = replace(settings.training, epochs=3, patience=3)
+        trained = train(
+            settings.network, training, seed, examples, {"dev": examples}, tmp_path / name, warm_start=warm_start
+        )
+        return [epoch["loss"] for epoch in trained.curve]
+
+    first, _ = losses("first", 0), losses("other", 1)
+    assert losses("second", 2, WarmStart(tmp_path / "first"))[0] < first[1]
+    with pytest.raises(DiacritizerError, match="other settings"):
+        losses("second", 2, WarmStart(tmp_path / "other"))
 
 
 def test_a_checkpoint_of_format_1_resumes(tmp_path):

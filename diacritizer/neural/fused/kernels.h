@@ -123,19 +123,19 @@ inline void sum_of_squares(long, Floats values, Output sum) {
   for (long lane = 0; lane < LANES; ++lane) *total += sums[lane];
 }
 
-// One step of Adam, in place. `numbers` holds the step size, beta1, beta2, epsilon and a scale for g.
+// One step of Adam, in place. `numbers` holds the step size, beta1, beta2, epsilon, a scale for g and one for w.
 inline void adam(long threads, Floats w, Floats m, Floats v, Floats g, Floats numbers, Output w_out, Output m_out,
                  Output v_out) {
-  m.expect("m", w.shape()), v.expect("v", w.shape()), g.expect("g", w.shape()), numbers.expect("numbers", {5});
+  m.expect("m", w.shape()), v.expect("v", w.shape()), g.expect("g", w.shape()), numbers.expect("numbers", {6});
   float *weights = reuse(w_out, w), *mean = reuse(m_out, m), *square = reuse(v_out, v);
   const float* gradient = g.data();
   parallel_blocks(threads, PyArray_SIZE(w.array), 1 << 17, [&](long first, long count) {
-    const float *n = numbers.data(), step = n[0], beta1 = n[1], beta2 = n[2], epsilon = n[3], scale = n[4];
+    const float *n = numbers.data(), step = n[0], beta1 = n[1], beta2 = n[2], epsilon = n[3], scale = n[4], kept = n[5];
     for (long i = first; i < first + count; ++i) {
       const float scaled = scale * gradient[i];
       mean[i] = beta1 * mean[i] + (1 - beta1) * scaled;
       square[i] = beta2 * square[i] + (1 - beta2) * scaled * scaled;
-      weights[i] -= step * mean[i] / (std::sqrt(square[i]) + epsilon);
+      weights[i] = kept * weights[i] - step * mean[i] / (std::sqrt(square[i]) + epsilon);
     }
   });
 }

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from diacritizer.neural.batches import make_batch
+from diacritizer.neural.examples import Examples
+from diacritizer.neural.variations import first_dammas, hints, misspelt
+from diacritizer.text.features import ALPHABET
+from diacritizer.text.labelsets import SHADDA_PART, only_member
+from tests.neural.learners import WORD_NETWORK
+from tests.support import MARKED
+
+MANY = Examples.from_lines(MARKED.splitlines() * 20)
+
+
+def test_drills_give_more_marks_and_leave_the_targets_alone():
+    bare, plain, drilled = (
+        make_batch(MANY, WORD_NETWORK, rng, drills=drills)
+        for rng, drills in ((None, False), (np.random.default_rng(0), False), (np.random.default_rng(0), True))
+    )
+    given = [np.sum(batch["letter_tags"] != bare["letter_tags"]) for batch in (plain, drilled)]
+    assert 0 < 1.4 * given[0] < given[1] and np.array_equal(drilled["targets"], bare["targets"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_hint_is_its_letters_label_or_its_shadda(seed):
+    rng = np.random.default_rng(seed)
+    given, labels = hints(MANY, rng.random(len(MANY)) < 0.5, rng), only_member(MANY.targets)
+    assert given.any() and np.all((given == 0) | (given == labels) | (given == SHADDA_PART[labels]))
+
+
+def test_first_dammas_tell_passives_from_nouns_and_stop_at_a_lines_edge():
+    examples = Examples.from_lines(["كُتِبَ", "كُتُبُ", "وَعُرِفَتْ كَتَبَ", "وُلِدَ وَ", "سُمِّيَ"])
+    places, passive = first_dammas(examples)
+    assert "".join(ALPHABET[symbol] for symbol in examples.symbols[places]) == "ككعوس"
+    assert passive.tolist() == [True, False, True, True, True]
+
+
+def test_a_lone_damma_is_mostly_a_passives():
+    examples = Examples.from_lines(["كُتِبَ الدَّرْسُ أَمْسِ", "كُتُبُ الدَّرْسِ هُنَاكَ"] * 2000)
+    shown = hints(examples, np.zeros(len(examples), bool), np.random.default_rng(0)) > 0
+    lone = shown[examples.starts] & (np.add.reduceat(shown, examples.starts, dtype=int) == 1)
+    assert lone[::2].sum() > 5 * lone[1::2].sum() > 0
+
+
+def test_misspellings_touch_only_the_edges_of_words():
+    examples = misspelt(Examples.from_lines(["إِلَى سَأَلَ فِي", "أَيْنَ"] * 50), 1, np.random.default_rng(0))
+    lines = ("".join(ALPHABET[symbol] for symbol in examples.line(line)) for line in range(len(examples)))
+    assert set(" ".join(lines).split()) == {"إلى", "إلي", "الى", "الي", "سأل", "في", "فى", "أين", "اين"}
