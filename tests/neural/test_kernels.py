@@ -9,10 +9,15 @@ import pytest
 from diacritizer.neural.fused.ops import COMPILE_FLAGS, KERNELS
 
 pytestmark = pytest.mark.kernels
+HERE = Path(__file__).parent
 BUILDS = {
     "avx2 under valgrind": (
         ["g++", "-march=haswell"],
         ["valgrind", "--quiet", "--error-exitcode=1", "--leak-check=full"],
+    ),
+    "avx-512 in software, with sanitizers": (
+        ["g++", "-march=x86-64", "-O1", "-fsanitize=address", "-Wno-psabi", "-include", HERE / "avx512_in_software.h"],
+        [],
     ),
     "sse2": (["g++", "-march=x86-64"], []),
     "native with sanitizers": (
@@ -25,7 +30,7 @@ BUILDS = {
 
 def results(folder, compiler, runner):
     flags = [flag for flag in COMPILE_FLAGS if flag != "-march=native"]
-    source = Path(__file__).with_name("kernel_driver.cpp")
+    source = HERE / "kernel_driver.cpp"
     subprocess.run([compiler[0], *flags, *compiler[1:], f"-I{KERNELS}", source, "-o", folder / "driver"], check=True)
     return np.array(subprocess.check_output([*runner, folder / "driver"]).split(), float)
 
