@@ -16,7 +16,7 @@ from diacritizer.runs.settings import RunSettings
 from diacritizer.scoring.rates import Tally
 from diacritizer.scoring.significance import interval
 
-BATCHES = 60
+BATCHES = 40
 CELLS: Any = ("gru", "lstm")
 
 

@@ -1,5 +1,6 @@
 """A set of small HMMs, and the network that joins them into one."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from diacritizer.text.alphabet import Indices
 
 Array = NDArray[np.float64]
+SENTENCES_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -61,21 +63,38 @@ class Recogniser:
             path.append(np.argmax(scores + moves[:, path[-1]]))
         return np.array(path[::-1]) // self.models.entry.shape[1]
 
-    def best_path_shares(self, symbols: Indices) -> Array:
-        """(T, M): the best path through each model at each step, as a share. Viterbi's choice is the largest."""
-        _, moves, ahead, emissions = self._logs
-        best = self._best_so_far(symbols)
-        for t in reversed(range(len(symbols))):
-            best[t] += ahead
-            ahead = (moves + emissions[:, symbols[t]] + ahead).max(axis=1)
-        scores = best.reshape(len(symbols), *self.models.entry.shape).max(axis=2)
+    def best_path_shares(self, *sentences: Indices) -> Array:
+        """(T, M), for the sentences end to end: the best path through each model at each step, as a share.
+
+        Viterbi's choice is the largest.
+        """
+        _, moves, end, emissions = self._logs
+        best, emitted = self._best_so_far(*sentences), emissions.T[np.concatenate(sentences)]
+        for _, lasts, steps in _side_by_side(sentences):
+            ahead = np.tile(end, (len(lasts), 1))
+            for t, running in enumerate(steps):
+                rows, ahead = lasts[:running] - t, ahead[:running]
+                best[rows] += ahead
+                ahead = (moves + emitted[rows, None] + ahead[:, None]).max(axis=2)
+        scores = best.reshape(len(best), *self.models.entry.shape).max(axis=2)
         shares = np.exp(scores - scores.max(axis=1, keepdims=True))
         return shares / shares.sum(axis=1, keepdims=True)
 
-    def _best_so_far(self, symbols: Indices) -> Array:
+    def _best_so_far(self, *sentences: Indices) -> Array:
         start, moves, _, emissions = self._logs
-        best = emissions.T[symbols]  # (T, states)
-        best[0] += start
-        for t in range(1, len(symbols)):
-            best[t] += (best[t - 1][:, None] + moves).max(axis=0)
+        best = emissions.T[np.concatenate(sentences)]  # (T, states)
+        for firsts, _, steps in _side_by_side(sentences):
+            best[firsts] += start
+            for t, running in enumerate(steps[1:], 1):
+                rows = firsts[:running] + t
+                best[rows] += (best[rows - 1, :, None] + moves).max(axis=1)
         return best
+
+
+def _side_by_side(sentences: Sequence[Indices]) -> Iterator[tuple[Indices, Indices, list[int]]]:
+    """Groups of sentences, longest first: each one's first and last row, and how many still run at each step."""
+    lengths = np.array([len(symbols) for symbols in sentences])
+    ends, order = np.cumsum(lengths), np.argsort(-lengths)
+    for group in np.split(order, range(SENTENCES_AT_ONCE, len(order), SENTENCES_AT_ONCE)):
+        running = np.searchsorted(-lengths[group], -np.arange(lengths[group[0]]))
+        yield ends[group] - lengths[group], ends[group] - 1, running.tolist()

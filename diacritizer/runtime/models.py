@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.hmm.features import observe
+from diacritizer.hmm.features import EDGE, observe
 from diacritizer.hmm.model_file import import_hmm
 from diacritizer.text.alphabet import LABELS, Codes, Floats, Indices, Labels
 from diacritizer.text.features import features_of, spans_to_places, to_symbols
@@ -75,7 +75,8 @@ class HmmModel(Model):
     def _read(self, codes: Codes, given: Labels, lengths: Indices) -> tuple[Indices, Floats]:
         starts = np.cumsum(lengths) - lengths
         observed = [observe(codes[start : start + length]) for start, length in zip(starts, lengths, strict=True)]
-        shares = np.concatenate([self.recogniser.best_path_shares(symbols)[1:-1] for symbols, _ in observed])
+        sentences = [symbols for symbols, _ in observed]
+        shares = self.recogniser.best_path_shares(*sentences)[np.concatenate(sentences) != EDGE]
         # Two models stand for no mark. The better one counts, so that the likeliest label is still Viterbi's.
         values = np.stack(
             [shares[:, label == LABEL_OF_MODEL].max(axis=1, initial=0) for label in range(len(LABELS))], axis=1

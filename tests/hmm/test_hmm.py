@@ -93,6 +93,13 @@ def test_viterbi_equals_brute_force(seed):
     )
 
 
+def test_sentences_are_decoded_together_as_they_are_alone():
+    recogniser, rng = random_recogniser(0), np.random.default_rng(0)
+    sentences = [rng.integers(SYMBOLS, size=length) for length in rng.integers(2, 12, size=150)]
+    alone = np.concatenate([recogniser.best_path_shares(symbols) for symbols in sentences])
+    np.testing.assert_array_equal(recogniser.best_path_shares(*sentences), alone)
+
+
 def oracle(start, moves, end, emissions):
     """hmmlearn has no end state, so it gets one more state, with a symbol of its own."""
     model = CategoricalHMM(len(start) + 1, n_features=SYMBOLS + 1)
