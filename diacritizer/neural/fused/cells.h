@@ -1,7 +1,8 @@
 // One time step of each cell, forward and backward, for a few sequences at once.
 //
 // A row of `gates` holds GATES + 1 parts of H floats. It comes in holding W x + b, and leaves holding
-// what the backward step needs. Names follow the equations in layers.py.
+// what the backward step needs. The first GATES_ON_H gates multiply h as it is. Names follow the
+// equations in layers.py.
 #pragma once
 #include "products.h"
 
@@ -33,7 +34,7 @@ void for_each_slice(const Rows& rows, long H, Body body) {
 template <class P>
 struct Lstm {
   using Precision = P;
-  enum { F, I, CANDIDATE, O, GATES, CELL = GATES };
+  enum { F, I, CANDIDATE, O, GATES, CELL = GATES, GATES_ON_H = GATES };
   long H = 0;
   Packed<P> U;
 
@@ -44,6 +45,7 @@ struct Lstm {
                      : Packed<P>(H, 4 * H, rows_of(weights, 4 * H))) {}
 
   static const float* recurrent_input(long, long, const float*, const float* h_before) { return h_before; }
+  static const float* state(long H, const float* gates, const float*) { return gates ? gates + CELL * H : nullptr; }
 
   void forward(const Rows& rows) const {
     const auto gates = [&](long n) { return rows[n].gates; };
@@ -61,7 +63,7 @@ struct Lstm {
     });
   }
 
-  void backward(const Rows& rows) const {
+  void backward(const Rows& rows, Lookahead coming) const {
     for_each_slice(rows, H, [](const Row& row, Slice at) {
       const Vec f = at.get(row.gates, F), i = at.get(row.gates, I), o = at.get(row.gates, O);
       const Vec candidate = at.get(row.gates, CANDIDATE), squashed = tanh(at.get(row.gates, CELL));
@@ -74,14 +76,16 @@ struct Lstm {
       at.set(row.carried, 1, dC * f);
     });
     if (rows[0].h_before)
-      multiply(rows.size(), [&](long n) { return rows[n].delta; }, U, [&](long n) { return rows[n].carried; }, nothing);
+      multiply(
+          rows.size(), [&](long n) { return rows[n].delta; }, U, [&](long n) { return rows[n].carried; }, nothing,
+          std::move(coming));
   }
 };
 
 template <class P>
 struct Gru {
   using Precision = P;
-  enum { Z, R, S, GATES, RESET_H = GATES };
+  enum { Z, R, S, GATES, RESET_H = GATES, GATES_ON_H = S };
   long H = 0;
   Packed<P> U_zr, U_h;
 
@@ -96,6 +100,7 @@ struct Gru {
   static const float* recurrent_input(long gate, long H, const float* gates, const float* h_before) {
     return gate == S ? gates + RESET_H * H : h_before;
   }
+  static const float* state(long, const float*, const float* h) { return h; }
 
   void forward(const Rows& rows) const {
     const auto part = [&](long gate) { return [&rows, offset = gate * H](long n) { return rows[n].gates + offset; }; };
@@ -111,7 +116,7 @@ struct Gru {
     });
   }
 
-  void backward(const Rows& rows) const {
+  void backward(const Rows& rows, Lookahead coming) const {
     const auto delta = [&](long gate) { return [&rows, offset = gate * H](long n) { return rows[n].delta + offset; }; };
     const auto dh_before = [&](long n) { return rows[n].carried; };
     for_each_slice(rows, H, [](const Row& row, Slice at) {
@@ -126,7 +131,7 @@ struct Gru {
       at.set(row.delta, R, d_reset_h * at.get(row.h_before) * r * (1.f - r));
       at.set(row.carried, 0, at.get(row.carried, 0) + d_reset_h * r);
     });
-    if (rows[0].h_before) multiply(rows.size(), delta(Z), U_zr, dh_before, dh_before);
+    if (rows[0].h_before) multiply(rows.size(), delta(Z), U_zr, dh_before, dh_before, std::move(coming));
   }
 };
 

@@ -36,16 +36,20 @@ auto rows_of(T* matrix, long stride) {
 inline const float* nothing(long) { return nullptr; }
 
 // Fetches rows into the cache a few at a time, so that memory works while the tiles do.
-template <class Rows>
 struct Lookahead {
-  Rows rows;
-  long next, end, width, per_call;
-  Lookahead(Rows rows, long next, long end, long width, long calls)
-      : rows(rows), next(next), end(end), width(width), per_call(blocks(end - next, std::max(calls, 1L))) {}
-  void advance() {
-    for (const long stop = std::min(end, next + per_call); next < stop; ++next)
-      if (const float* row = rows(next))
-        for (long j = 0; j < width; j += 16) __builtin_prefetch(row + j, 0, 2);
+  std::vector<std::pair<const float*, long>> rows;
+  long next = 0;
+
+  void add(const float* row, long width) {
+    if (row && width) rows.emplace_back(row, width);
+  }
+  // Fetches an even share of what is left, for this and so many calls in all.
+  void advance(long calls) {
+    for (const long stop = next + blocks(rows.size() - next, calls); next < stop; ++next) {
+      const auto [row, width] = rows[next];
+      for (long j = 0; j < width; j += 16) __builtin_prefetch(row + j, 0, 2);
+      __builtin_prefetch(row + width - 1, 0, 2);  // a row that starts inside a cache line ends in one more
+    }
   }
 };
 
@@ -158,7 +162,8 @@ void run_tile_of(long rows, const Tile& tile) {
 
 // out(i) = addend(i) + left(i) . right, for i below `count`. A null addend stands for zeros.
 template <class Precision, class Left, class Out, class Addend>
-void multiply(long count, Left left, const Packed<Precision>& right, Out out, Addend addend) {
+void multiply(long count, Left left, const Packed<Precision>& right, Out out, Addend addend,
+              Lookahead coming = {}) {
   constexpr long BLOCK = 8 * TILE_ROWS;
   const long stride = (blocks(right.words, LANES) | 1) * LANES;
   const Buffer block(std::min(count, BLOCK) * stride);
@@ -178,11 +183,11 @@ void multiply(long count, Left left, const Packed<Precision>& right, Out out, Ad
       outs[r] = out(first + r);
       addends[r] = addend(first + r);
     }
-    Lookahead coming(left, first + rows, std::min(count, first + 2 * BLOCK), right.depth,
-                     blocks(right.width, PANEL) * BLOCK / TILE_ROWS);
+    for (long i = first + rows; i < std::min(count, first + 2 * BLOCK); ++i) coming.add(left(i), right.depth);
+    long tiles = blocks(right.width, PANEL) * blocks(rows, TILE_ROWS);
     for (long j = 0; j < right.width; j += PANEL)
       for (long r = 0; r < rows; r += TILE_ROWS) {
-        coming.advance();
+        coming.advance(tiles--);
         run_tile_of<Precision>(rows - r, {block.data() + r * stride, stride, 1, right.column(j), right.words, j,
                                           right.width, outs + r, addends + r, units + r, right.units.data()});
       }
@@ -202,12 +207,13 @@ void weight_gradient(long count, Input input, long inputs, Delta delta, long wid
     const Packed<Precision> left(rows, inputs, [&](long i) { return input(first + i); });
     const Packed<Precision> right(rows, width, [&](long i) { return delta(first + i); });
     for (long i = 0; bias && i < rows; ++i) add_row(bias, delta(first + i), width);
-    const long end = std::min(count, first + 2 * CHUNK), tiles = blocks(width, PANEL) * blocks(inputs, TILE_ROWS);
-    Lookahead coming_inputs(input, first + rows, end, inputs, tiles);
-    Lookahead coming_deltas(delta, first + rows, end, width, tiles);
+    Lookahead coming;
+    for (long i = first + rows; i < std::min(count, first + 2 * CHUNK); ++i)
+      coming.add(input(i), inputs), coming.add(delta(i), width);
+    long tiles = blocks(width, PANEL) * blocks(inputs, TILE_ROWS);
     for (long j = 0; j < width; j += PANEL)
       for (long i = 0; i < inputs; i += TILE_ROWS) {
-        coming_inputs.advance(), coming_deltas.advance();
+        coming.advance(tiles--);
         run_tile_of<Precision>(inputs - i, {left.column(i), 1, PANEL, right.column(j), right.words, j, width, &outs[i],
                                             &outs[i], left.units.data() + i, right.units.data()});
       }

@@ -6,7 +6,7 @@
 
 namespace fused {
 
-constexpr long ROWS_A_TASK = 256;
+constexpr long ROWS_A_TASK = 256, COLUMNS_A_TASK = 960;
 
 // Numbers the unmasked steps time-major with the longest sequence first, so that the sequences still
 // running at step t are the rows from first[t] up to first[t + 1].
@@ -86,12 +86,17 @@ struct Sequences {
       Rows rows;
       for (long t = schedule.steps() - 1; t >= 0; --t) {
         if (!gather(rows, d, t, low, high)) continue;
+        Lookahead coming;
         for (size_t n = 0; n < rows.size(); ++n) {
           rows[n].dy = dy + (rows[n].h - y);
           rows[n].delta = delta(d, schedule.first[t] + low + n);
           rows[n].carried = &carried[n * 2 * H];
+          if (t == 0) continue;
+          const long next = schedule.first[t - 1] + low + n, after = schedule.before[next];
+          coming.add(gates(d, next), GH), coming.add(dy + (h(d, next) - y), H), coming.add(delta(d, next), GH);
+          coming.add(Cell::state(H, gates(d, after), h(d, after)), H);
         }
-        cells[d].backward(rows);
+        cells[d].backward(rows, std::move(coming));
       }
     });
     zero_masked(dx, D);
@@ -102,21 +107,39 @@ struct Sequences {
             count, [&](long n) { return delta(d, first + n); }, input_weights[d], out,
             [&](long n) { return d ? out(n) : nullptr; });
       });
-    const long matrices = directions * Cell::GATES;
-    parallel(threads, 2 * matrices, [&](long task) {
-      const long d = task % matrices / Cell::GATES, gate = task % Cell::GATES, column = gate * H;
-      const auto gate_delta = [&](long row) { return delta(d, row) + column; };
+    const std::vector<Columns> tasks = weight_columns();
+    parallel(threads, directions * tasks.size(), [&](long task) {
+      const Columns part = tasks[task / directions];
+      const long d = task % directions, count = schedule.rows();
+      const auto errors = [&](long row) { return delta(d, row) + part.first; };
       const auto input = [&](long row) { return x + place(d, row) * D; };
       const auto state = [&](long row) {
-        return Cell::recurrent_input(gate, H, gates(d, row), h(d, schedule.before[row]));
+        return Cell::recurrent_input(part.first / H, H, gates(d, row), h(d, schedule.before[row]));
       };
-      // The larger matrices go first, so that the threads finish together.
-      if ((task < matrices) == (H >= D))
-        weight_gradient<P>(schedule.rows(), state, H, gate_delta, H, dU + d * H * GH + column, GH, nullptr);
+      if (part.of_U)
+        weight_gradient<P>(count, state, H, errors, part.width, dU + d * H * GH + part.first, GH, nullptr);
       else
-        weight_gradient<P>(schedule.rows(), input, D, gate_delta, H, dW + d * D * GH + column, GH,
-                           db + d * GH + column);
+        weight_gradient<P>(count, input, D, errors, part.width, dW + d * D * GH + part.first, GH,
+                           db + d * GH + part.first);
     });
+  }
+
+  struct Columns {
+    bool of_U;
+    long first, width;
+  };
+
+  // Each task packs its input anew, so the matrices are cut no finer than the threads and the cache need.
+  std::vector<Columns> weight_columns() const {
+    std::vector<Columns> parts;
+    const long on_h = Cell::GATES_ON_H * H;
+    for (const Columns whole : {Columns{false, 0, GH}, Columns{true, 0, on_h}, Columns{true, on_h, GH - on_h}}) {
+      const long cuts = std::max({1L, threads / directions, blocks(whole.width, COLUMNS_A_TASK)});
+      const long width = blocks(whole.width, cuts * PANEL) * PANEL;
+      for (long done = 0; done < whole.width; done += width)
+        parts.push_back({whole.of_U, whole.first + done, std::min(width, whole.width - done)});
+    }
+    return parts;
   }
 
   long place(long d, long row) const { return schedule.place[d || reversed][row]; }
