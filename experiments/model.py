@@ -19,7 +19,7 @@ from diacritizer.runs.training import finish_network, finished_as_asked
 from diacritizer.runtime.models import NETWORK_FILE
 from diacritizer.schema import from_table
 from experiments import HERE
-from experiments.model_data import TEACHERS, prepare
+from experiments.model_data import TEACHERS, training_text, word_counts
 
 
 @click.command()
@@ -45,9 +45,11 @@ def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
     dev_lines = {"classical": fadel_dev(), "modern": modern_dev()}
     dev = {name: Examples.from_lines(lines, convention=True) for name, lines in dev_lines.items()}
     curve: list[dict] = []
+    shards = range(0)
     for number, round_ in enumerate(settings["rounds"]):
         seed = settings["seed"] + number
-        sources, counts = prepare(folder / "data", round_["wikipedia_shards"], rivals)
+        shards = range(shards.stop, shards.stop + round_["wikipedia_shards"])
+        sources = training_text(folder / "data", shards, rivals)
         examples, epochs = mix(sources, [stage for stage in round_["stages"] for _ in range(stage["epochs"])], seed)
         network = from_table(NetworkSettings, with_words(settings["network"], round_["words"]), "network")
         training = from_table(TrainingSettings, settings["training"] | round_["training"], "training")
@@ -60,7 +62,7 @@ def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
 
     data = {
         "sources": {name: corpus_checksum(name) for name in sources if name in catalogue()},
-        "words": counts,
+        "words": word_counts(folder / "data", range(shards.stop), rivals),
         "model_labelled": {"wikipedia": TEACHERS},
     }
     description = {"settings": settings, "data": data, "provenance": made_by}

@@ -28,27 +28,35 @@ GAPS_ALLOWED = {"tashkeela-books": 0.1, "tashkeela-modern": 0.1, "tashkeela-news
 Shard = tuple[Examples, dict[str, int]]
 
 
-def prepare(folder: Path, wikipedia_shards: int, rivals_python: Path) -> tuple[dict[str, Examples], dict[str, dict]]:
-    """Each source's examples, and its words before and after the overlap filter."""
+def training_text(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, Examples]:
+    shards = _shards(folder, wikipedia_shards, rivals_python)
+    return {source: Examples.join([part for part, _ in parts]) for source, parts in shards.items()}
+
+
+def word_counts(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, dict[str, int]]:
+    """Each source's words, and how many of them the overlap filter removed."""
+    shards = _shards(folder, wikipedia_shards, rivals_python)
+    return {
+        source: {key: sum(part[key] for _, part in parts) for key in parts[0][1]} for source, parts in shards.items()
+    }
+
+
+def _shards(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, list[Shard]]:
     folder.mkdir(parents=True, exist_ok=True)
     shards: dict[str, list[Shard]] = {}
     for source, name, make in _recipes(folder, wikipedia_shards, rivals_python):
         shards.setdefault(source, []).append(_kept(folder / f"{source}.{name}.npz", make))
-    examples = {source: Examples.join([part for part, _ in parts]) for source, parts in shards.items()}
-    counts = {
-        source: {key: sum(part[key] for _, part in parts) for key in parts[0][1]} for source, parts in shards.items()
-    }
-    return examples, counts
+    return shards
 
 
 def _recipes(
-    folder: Path, wikipedia_shards: int, rivals_python: Path
+    folder: Path, wikipedia_shards: range, rivals_python: Path
 ) -> Iterator[tuple[str, str, Callable[[], Shard]]]:
     for corpus in GAPS_ALLOWED:
         yield corpus, "all", partial(_paragraphs, corpus)
     for name in catalogue()["tashkeela-clauses"]:
         yield "tashkeela-clauses", Path(name).stem, partial(_clauses, name)
-    for number in range(wikipedia_shards):
+    for number in wikipedia_shards:
         yield "wikipedia", f"{number:03}", partial(_model_labelled, number, folder, rivals_python)
     yield "openings", "all", _openings
 
