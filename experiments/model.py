@@ -50,7 +50,9 @@ def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
         seed = settings["seed"] + number
         shards = range(shards.stop, shards.stop + round_["wikipedia_shards"])
         sources = training_text(folder / "data", shards, rivals)
-        examples, epochs = mix(sources, [stage for stage in round_["stages"] for _ in range(stage["epochs"])], seed)
+        stages = [stage for stage in round_["stages"] for _ in range(stage["epochs"])]
+        used = {name: source for name, source in sources.items() if any(name in stage for stage in stages)}
+        examples, epochs = mix(used, stages, seed)
         network = from_table(NetworkSettings, with_words(settings["network"], round_["words"]), "network")
         training = from_table(TrainingSettings, settings["training"] | round_["training"], "training")
         training = replace(training, epochs=len(epochs), patience=len(epochs))

@@ -11,7 +11,7 @@ import numpy as np
 
 from diacritizer.corpus.cleaning import MOSTLY_MARKED, clean_lines, count_words, keep_marked, without_repeats
 from diacritizer.corpus.evaluation import all_evaluation_lines
-from diacritizer.corpus.openings import AND, opened_by_and
+from diacritizer.corpus.openings import opened_by_a_verb, opened_by_and, without_conjunction
 from diacritizer.corpus.overlap import OverlapFilter
 from diacritizer.corpus.sources import catalogue, read_corpus, read_file
 from diacritizer.corpus.teachers import aligned_lines, consensus
@@ -58,7 +58,8 @@ def _recipes(
         yield "tashkeela-clauses", Path(name).stem, partial(_clauses, name)
     for number in wikipedia_shards:
         yield "wikipedia", f"{number:03}", partial(_model_labelled, number, folder, rivals_python)
-    yield "openings", "all", _openings
+    yield "openings", "all", partial(_openings, opened_by_and)
+    yield "verb-openings", "all", partial(_openings, opened_by_a_verb)
 
 
 def _kept(path: Path, make: Callable[[], Shard]) -> Shard:
@@ -100,10 +101,10 @@ def _clauses(name: str) -> Shard:
     return _gold(clean_lines(read_file("tashkeela-clauses", name)))
 
 
-def _openings() -> Shard:
-    """The overlap filter sees each clause both with its first word whole and without the و."""
-    clauses = _overlap_filter().apply(clean_lines(opened_by_and(read_corpus("tashkeela-clauses"))))
-    return _gold([clause.removeprefix(AND) for clause in clauses])
+def _openings(choose: Callable[[list[str]], list[str]]) -> Shard:
+    """The overlap filter sees each clause both with its first word whole and without its conjunction."""
+    clauses = _overlap_filter().apply(clean_lines(choose(read_corpus("tashkeela-clauses"))))
+    return _gold([without_conjunction(clause) for clause in clauses])
 
 
 @cache
