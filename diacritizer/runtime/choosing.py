@@ -56,11 +56,17 @@ def restricted(probabilities: Floats, codes: Codes, allowed: LabelSets) -> Float
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def choose(probabilities: Floats) -> Labels:
-    labels = probabilities.argmax(axis=1).astype(np.uint8)
-    # A model that has seen tanween both before a silent last letter and on it may put it in both places.
-    has_tanween = is_in(VOWEL_PART[labels], set_of(*TANWEENS))
-    return labels * ~(has_tanween & shifted(has_tanween, -1))
+def without_doubled_tanween(probabilities: Floats) -> Floats:
+    """A model that has seen tanween both before a silent last letter and on it may put it in both places.
+
+    The second one's probability goes to the bare letter, so that the likeliest label is the one written.
+    """
+    is_tanween = is_in(VOWEL_PART, set_of(*TANWEENS))
+    has_tanween = is_tanween[probabilities.argmax(axis=1)]
+    doubled = probabilities * ((has_tanween & shifted(has_tanween, -1))[:, None] & is_tanween)
+    mended = probabilities - doubled
+    mended[:, BARE] += doubled.sum(axis=1)
+    return mended
 
 
 def marks_to_add(codes: Codes, given: Labels, labels: Labels) -> Labels:

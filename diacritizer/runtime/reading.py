@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from diacritizer.runtime import endings
-from diacritizer.runtime.choosing import allowed_labels, choose, hints, marks_to_add, restricted
+from diacritizer.runtime.choosing import allowed_labels, hints, marks_to_add, restricted, without_doubled_tanween
 from diacritizer.runtime.models import Model
 from diacritizer.runtime.pieces import Piece
 from diacritizer.runtime.wordlist import WordList
@@ -37,8 +37,8 @@ class Reading:
         if options.words:
             allowed[stays_bare] = 1 << BARE
         found = model.probabilities(view.codes, hints(view.codes, wanted), _windows(view, piece))
-        self.probabilities = restricted(found, view.codes, allowed)
-        self.labels = choose(self.probabilities)
+        self.probabilities = without_doubled_tanween(restricted(found, view.codes, allowed))
+        self.labels = self.probabilities.argmax(axis=1).astype(np.uint8)
 
     def marked(self) -> str:
         return from_codes(self.write(self.labels)[0])

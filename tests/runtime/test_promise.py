@@ -5,7 +5,7 @@ import unicodedata
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diacritizer import Diacritizer, strip
@@ -58,6 +58,7 @@ def test_every_label_is_legal(model, text):
 
 
 @given(text=mixed_text, options=st.sampled_from([*OPTIONS, {"overwrite": True}]))
+@example(text="ءًء", options={})
 def test_an_analysis_points_into_its_texts(text, options):
     analysis = tool(None, **options).analyze(text)
     assert (analysis.text, analysis.marked) == (text, tool(None, **options)(text))
