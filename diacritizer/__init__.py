@@ -1,5 +1,11 @@
 """Restore the marks of Arabic text, and score the result."""
 
+import os
+
+# onnxruntime reads this once, as it is imported. Without it, it stores a device id, calls home, and hangs
+# a forked child at exit. It is set here so that it also covers a program that imports onnxruntime after us.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 from diacritizer.errors import DiacritizerError
 from diacritizer.runtime.diacritizer import Diacritizer, diacritize
 from diacritizer.scoring.score import score

@@ -3,9 +3,12 @@
 The rivals live in an environment of their own, so this file imports nothing of ours.
 """
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it as it is imported
 
 import onnxruntime
 
