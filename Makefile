@@ -3,7 +3,7 @@ OUT ?= output
 DEVICE ?= cpu
 VENV := .venv
 GPU_ENV := .venv-gpu
-RIVALS := .venv-rivals
+BASELINES := .venv-baselines
 TORCH := .venv-torch
 PYTHON := $(VENV)/bin/python
 PIP := -m pip --disable-pip-version-check install --quiet
@@ -18,14 +18,14 @@ else
 TRAINING := $(GPU_ENV)
 endif
 
-.PHONY: install demo test reproduce sweep model notebooks benchmark benchmark-training benchmark-rivals \
+.PHONY: install demo test reproduce sweep model notebooks benchmark benchmark-training benchmark-baselines \
 	benchmark-model benchmark-scaling gpu-env test-gpu test-kernels test-package compiler
 .NOTPARALLEL:
 
 install: $(VENV)/.ready
 
 demo: $(VENV)/.ready
-	$(PYTHON) -m experiments.demo $(OUT)/demo
+	$(PYTHON) -m experiments.papers.demo $(OUT)/demo
 
 test: $(VENV)/.ready
 	$(PYTHON) -m ruff check .
@@ -34,30 +34,30 @@ test: $(VENV)/.ready
 	$(PYTHON) -m pytest -n 2 --dist loadgroup
 
 reproduce: $(TRAINING)/.ready
-	$(TRAINING)/bin/python -m experiments.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE)
+	$(TRAINING)/bin/python -m experiments.papers.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE)
 
 sweep: $(TRAINING)/.ready
-	$(TRAINING)/bin/diacritizer train experiments/sweep.toml -o $(OUT)/sweep --resume --device $(DEVICE)
+	$(TRAINING)/bin/diacritizer train experiments/papers/sweep.toml -o $(OUT)/sweep --resume --device $(DEVICE)
 
-model: $(TRAINING)/.ready $(RIVALS)/.ready
-	$(TRAINING)/bin/python -m experiments.model $(OUT)/model --rivals $(RIVALS)/bin/python --device $(DEVICE)
+model: $(TRAINING)/.ready $(BASELINES)/.ready
+	$(TRAINING)/bin/python -m experiments.bundled_model.model $(OUT)/model --baselines $(BASELINES)/bin/python --device $(DEVICE)
 
 notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks
 
-benchmark: benchmark-training benchmark-rivals benchmark-model benchmark-scaling
+benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-scaling
 
 benchmark-training: $(VENV)/.ready $(TORCH)/.ready
-	$(PYTHON) -m experiments.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
+	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
 
-benchmark-rivals: $(VENV)/.ready $(RIVALS)/.ready
-	$(PYTHON) -m experiments.rivals $(OUT)/benchmark --rivals $(RIVALS)/bin/python
+benchmark-baselines: $(VENV)/.ready $(BASELINES)/.ready
+	$(PYTHON) -m experiments.benchmarks.baselines $(OUT)/benchmark --baselines $(BASELINES)/bin/python
 
 benchmark-model: $(VENV)/.ready
-	$(PYTHON) -m experiments.model_checks $(OUT)/benchmark
+	$(PYTHON) -m experiments.bundled_model.checks $(OUT)/benchmark
 
 benchmark-scaling: $(VENV)/.ready
-	$(PYTHON) -m experiments.scaling $(OUT)/benchmark
+	$(PYTHON) -m experiments.benchmarks.scaling $(OUT)/benchmark
 
 gpu-env: $(GPU_ENV)/.ready
 
@@ -83,9 +83,9 @@ $(VENV)/.jupyter: locks/notebooks.txt $(VENV)/.ready
 	$(PYTHON) $(PIP) --no-deps -r $<
 	touch $@
 
-$(RIVALS)/.ready: locks/rivals.txt
-	bash .ci/new-venv $(RIVALS) 3.11 3.10
-	$(RIVALS)/bin/python $(PIP) -r $<
+$(BASELINES)/.ready: locks/baselines.txt
+	bash .ci/new-venv $(BASELINES) 3.11 3.10
+	$(BASELINES)/bin/python $(PIP) -r $<
 	touch $@
 
 $(TORCH)/.ready: locks/torch.txt

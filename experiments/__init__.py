@@ -1,5 +1,5 @@
-"""One script for each paper, model or benchmark. The Makefile runs them."""
+"""One folder for each job. The Makefile runs the scripts, and `results/` holds their committed output."""
 
 from pathlib import Path
 
-HERE = Path(__file__).parent
+RESULTS = Path(__file__).with_name("results")

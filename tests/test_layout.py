@@ -2,7 +2,20 @@ import re
 
 from tests.support import ROOT
 
-TOP_TO_BOTTOM = ["cli", "runs", "neural", "runtime", "hmm", "corpus", "scoring", "text"]
+TOP_TO_BOTTOM = [
+    "cli",
+    "server",
+    "runs",
+    "neural",
+    "runtime",
+    "hmm",
+    "corpus",
+    "scoring",
+    "documents",
+    "modelspec",
+    "text",
+    "display",
+]
 
 
 def test_a_folder_imports_only_from_below_and_only_neural_from_the_training_stack():

@@ -18,7 +18,7 @@ ENTRY_POINTS = {
     "python": "import diacritizer; diacritizer.diacritize('باب')",
     "a stored model": f"import diacritizer; diacritizer.diacritize('باب', model={str(STORED / 'network')!r})",
     "apply": "from diacritizer.cli.main import commands; commands.main(['apply'], standalone_mode=False)",
-    "baselines": "import runpy; runpy.run_path('experiments/rival.py')",
+    "baselines": "import runpy; runpy.run_path('experiments/benchmarks/run_baseline.py')",
 }
 FORK = """
 import os, sys, diacritizer

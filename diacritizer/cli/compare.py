@@ -4,9 +4,9 @@ import click
 
 from diacritizer.cli import options
 from diacritizer.cli.filtering import STANDARD, read_whole
+from diacritizer.display.tables import FORMATS
+from diacritizer.files import write_file
 from diacritizer.runs import compare
-from diacritizer.runs.tables import FORMATS
-from diacritizer.text.files import write_file
 
 
 @click.command("compare")

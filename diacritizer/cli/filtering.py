@@ -11,9 +11,9 @@ from typing import cast
 
 import click
 
+from diacritizer.display.progress import progress_bar
 from diacritizer.errors import DiacritizerError
-from diacritizer.progress import progress_bar
-from diacritizer.text.files import BYTE_ORDER_MARK, atomic_file, decode_stream
+from diacritizer.files import BYTE_ORDER_MARK, atomic_file, decode_stream
 
 STANDARD = Path("-")
 

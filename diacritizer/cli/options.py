@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.text.files import known_encoding
+from diacritizer.files import known_encoding
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 ANY_PATH = click.Path(path_type=Path)

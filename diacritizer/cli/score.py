@@ -5,7 +5,7 @@ import click
 
 from diacritizer.cli import options
 from diacritizer.cli.filtering import read_whole
-from diacritizer.progress import say
+from diacritizer.display.progress import say
 from diacritizer.scoring import display
 from diacritizer.scoring.alignment import Alignment, TooLongToAlign
 from diacritizer.scoring.mlf import align_mlfs, is_mlf, parse_mlf

@@ -4,10 +4,11 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
-from diacritizer.progress import say
-from diacritizer.runs import read_settings, tables, train_run
+from diacritizer.display import tables
+from diacritizer.display.progress import say
+from diacritizer.files import write_file
+from diacritizer.runs import read_settings, train_run
 from diacritizer.runs.sweeps import seed_summary
-from diacritizer.text.files import write_file
 
 
 def _device(context: click.Context, option: click.Parameter, name: str) -> str:

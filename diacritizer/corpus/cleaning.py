@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from diacritizer.text.alphabet import WORD, Indices, in_blocks, is_letter, run_starts, to_codes
+from diacritizer.text.alphabet import LINE_FEED, WORD, Indices, in_blocks, is_letter, run_starts, to_codes
 from diacritizer.text.marks import read_labels, strip
+from diacritizer.text.normalization import clean
 from diacritizer.text.spelling import conventional, unfinished
-from diacritizer.text.view import LINE_END, clean
 
 #: A fully marked line lacks a needed mark on at most this share of its letters.
 FULLY_MARKED = 0.04
@@ -21,7 +21,7 @@ _CLAUSE_END = re.compile(r"[.؟!،؛:]")
 
 
 def clean_lines(lines: Sequence[str]) -> list[str]:
-    """The lines in the models' view, without page numbers. Empty lines go."""
+    """The lines normalized, without page numbers. Empty lines go."""
     return [line for block in in_blocks(lines) for line in clean(_PAGE_NUMBER.sub(" ", "\n".join(block))).splitlines()]
 
 
@@ -39,7 +39,7 @@ def count_words(lines: Sequence[str]) -> Indices:
     counts = [np.zeros(0, np.int64)]
     for block in in_blocks(lines):
         codes = to_codes("\n" + strip("\n".join(block)))
-        counts.append(np.add.reduceat(run_starts(is_letter(codes)), np.flatnonzero(codes == LINE_END), dtype=int))
+        counts.append(np.add.reduceat(run_starts(is_letter(codes)), np.flatnonzero(codes == LINE_FEED), dtype=int))
     return np.concatenate(counts)
 
 
@@ -49,7 +49,7 @@ def keep_marked(lines: Sequence[str], tolerance: float = FULLY_MARKED) -> tuple[
     left_out: Counter[str] = Counter()
     for block in in_blocks(lines):
         codes, labels = read_labels("\n" + "\n".join(block))
-        starts = np.flatnonzero(codes == LINE_END)
+        starts = np.flatnonzero(codes == LINE_FEED)
         counted = is_letter(codes), labels > 0, unfinished(codes, conventional(codes, labels))
         for line, letters, marked, missing in zip(
             block, *(np.add.reduceat(flags, starts, dtype=int) for flags in counted), strict=True

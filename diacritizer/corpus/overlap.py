@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diacritizer.text.alphabet import (
+    LINE_FEED,
     Flags,
     Indices,
     in_blocks,
@@ -17,8 +18,7 @@ from diacritizer.text.alphabet import (
     shifted,
     to_codes,
 )
-from diacritizer.text.features import SPACE, Symbols, hash_spans, to_symbols
-from diacritizer.text.view import LINE_END
+from diacritizer.text.features import SPACE_SYMBOL, Symbols, hash_spans, to_symbols
 
 RUN = 8
 
@@ -47,9 +47,9 @@ def _blocks(lines: Sequence[str]) -> Iterator[tuple[int, _Words]]:
         codes = to_codes("\n".join(block) + "\n")
         codes = codes[~is_mark(codes)]
         letters = is_letter(codes)
-        line = np.cumsum(codes == LINE_END)[run_starts(letters)]
+        line = np.cumsum(codes == LINE_FEED)[run_starts(letters)]
         kept = letters | shifted(letters, -1)
-        symbols, letters = np.where(letters, to_symbols(codes), SPACE).astype(np.uint8)[kept], letters[kept]
+        symbols, letters = np.where(letters, to_symbols(codes), SPACE_SYMBOL).astype(np.uint8)[kept], letters[kept]
         yield first, _Words(symbols, np.flatnonzero(run_starts(letters)), np.flatnonzero(run_ends(letters)) + 1, line)
         first += len(block)
 

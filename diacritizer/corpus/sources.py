@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 
 from diacritizer import tomlfiles
+from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
-from diacritizer.progress import say
-from diacritizer.text.files import BYTE_ORDER_MARK, read_text, sha256, split_lines, write_file
+from diacritizer.files import BYTE_ORDER_MARK, read_text, sha256, split_lines, write_file
 
 MIRROR_VARIABLE, CACHE_VARIABLE = "DIACRITIZER_CORPORA", "DIACRITIZER_CACHE"
 DEMO_CORPUS = "arrand"

@@ -12,8 +12,8 @@ from diacritizer.corpus.cleaning import clean_lines, count_words, keep_marked, s
 from diacritizer.corpus.overlap import OverlapFilter
 from diacritizer.corpus.sources import read_corpus
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import sha256, write_lines
 from diacritizer.text.buckwalter import to_buckwalter
-from diacritizer.text.files import sha256, write_lines
 from diacritizer.text.marks import strip
 
 SHORTEST_SENTENCE = 3

@@ -6,7 +6,7 @@ import numpy as np
 
 from diacritizer.text.alphabet import LETTERS, Codes, Indices, is_letter, run_ends, run_starts, to_codes
 from diacritizer.text.khorsheed import NON, spoken_places, to_models
-from diacritizer.text.view import view_of
+from diacritizer.text.normalization import normalize
 
 POSITIONS = START, MIDDLE, END = range(3)
 SPACE = len(LETTERS) * len(POSITIONS)
@@ -30,7 +30,7 @@ def observe(line: Codes) -> tuple[Indices, Indices]:
 
 def labelled_sentences(lines: Sequence[str]) -> list[Sentence]:
     """Spaces and edges are labelled `Non`."""
-    view = view_of("\n".join(lines))
-    models = to_models(view.codes, view.given)
-    observed = ((start, *observe(view.codes[start:end])) for start, end in view.lines())
+    normalized = normalize("\n".join(lines))
+    models = to_models(normalized.codes, normalized.given)
+    observed = ((start, *observe(normalized.codes[start:end])) for start, end in normalized.lines())
     return [(symbols, np.concatenate([[NON], models[start + places], [NON]])) for start, symbols, places in observed]

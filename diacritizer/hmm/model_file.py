@@ -8,8 +8,8 @@ import numpy as np
 
 from diacritizer.hmm.models import ModelSet, Recogniser
 from diacritizer.hmm.training import HmmSettings
+from diacritizer.modelspec.header import model_header
 from diacritizer.text.khorsheed import MODEL_NAMES
-from diacritizer.text.model_header import model_header
 
 
 def export_hmm(recogniser: Recogniser, settings: HmmSettings, provenance: dict[str, Any]) -> bytes:

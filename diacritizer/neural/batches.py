@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from diacritizer.modelspec.inputs import features_of
+from diacritizer.neural.augmentation import DRILLED_LINES, disguised, hints, misspelt
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.settings import NetworkSettings
-from diacritizer.neural.variations import DRILLED_LINES, disguised, hints, misspelt
 from diacritizer.text.alphabet import Flags, Indices
-from diacritizer.text.features import features_of
 from diacritizer.text.labelsets import ANY, members
 
 Batch = dict[str, np.ndarray]

@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.text.files import atomic_file, check_format
+from diacritizer.files import atomic_file, check_format
 
 FORMAT = 1
 Arrays = dict[str, np.ndarray]
 
 
 @dataclass
-class Position:
+class TrainingState:
     """How far training has come. Batches are drawn from the seed and these numbers alone."""
 
     #: A checksum of the settings and the text, so that nothing else resumes from here.
@@ -27,7 +27,7 @@ class Position:
     seconds: float = 0.0
 
 
-def save_checkpoint(path: Path, position: Position, state: Arrays, best: Arrays) -> None:
+def save_checkpoint(path: Path, position: TrainingState, state: Arrays, best: Arrays) -> None:
     arrays = {f"state/{name}": value for name, value in state.items()}
     arrays |= {f"best/{name}": value for name, value in best.items()}
     arrays["position"] = np.array(json.dumps({"format": FORMAT, **asdict(position)}))
@@ -35,7 +35,7 @@ def save_checkpoint(path: Path, position: Position, state: Arrays, best: Arrays)
         np.savez(stream, **arrays)
 
 
-def load_checkpoint(path: Path) -> tuple[Position, Arrays, Arrays]:
+def load_checkpoint(path: Path) -> tuple[TrainingState, Arrays, Arrays]:
     try:
         with np.load(path, allow_pickle=False) as archive:
             arrays = dict(archive)
@@ -47,4 +47,4 @@ def load_checkpoint(path: Path) -> tuple[Position, Arrays, Arrays]:
         {name.removeprefix(group): value for name, value in arrays.items() if name.startswith(group)}
         for group in ("state/", "best/")
     )
-    return Position(**position), state, best
+    return TrainingState(**position), state, best

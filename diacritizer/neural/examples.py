@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from diacritizer.text.alphabet import Codes, Indices, in_blocks, is_letter
-from diacritizer.text.features import Symbols, spans_to_places, to_symbols
+from diacritizer.modelspec.windows import windows
+from diacritizer.text.alphabet import Codes, Indices, in_blocks, is_letter, spans_to_places
+from diacritizer.text.features import Symbols, to_symbols
 from diacritizer.text.labelsets import ANY, LabelSets, exactly
+from diacritizer.text.normalization import normalize
 from diacritizer.text.spelling import known_labels
-from diacritizer.text.view import view_of
-from diacritizer.text.windows import windows
 
 LONGEST_LINE = 600
 
@@ -27,9 +27,9 @@ class Examples:
         """With `convention`, marks are respelled and a forgotten one is not learnt as a bare letter."""
         parts = []
         for block in in_blocks(lines):
-            view = view_of("\n".join(block))
-            targets = known_labels(view.codes, view.given) if convention else exactly(view.given)
-            parts.append(cls.from_view(view.codes, targets, view.lines()))
+            normalized = normalize("\n".join(block))
+            targets = known_labels(normalized.codes, normalized.given) if convention else exactly(normalized.given)
+            parts.append(cls.from_view(normalized.codes, targets, normalized.lines()))
         return cls.join(parts)
 
     @classmethod

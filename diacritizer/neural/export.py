@@ -8,11 +8,11 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from diacritizer.neural.layers import AffineLayer, GRULayer, Layer, PickLayer, RecurrentLayer, TableLayer
+from diacritizer.modelspec.header import HEADER_KEY, model_header
+from diacritizer.neural.layers import AffineLayer, EmbeddingLayer, GatherLayer, GRULayer, Layer, RecurrentLayer
 from diacritizer.neural.network import Network
 from diacritizer.neural.stack import lasagne
 from diacritizer.text.features import ALPHABET
-from diacritizer.text.model_header import HEADER_KEY, model_header
 
 L = lasagne.layers
 OPSET, IR_VERSION = 17, 8
@@ -86,12 +86,12 @@ class _Graph:
             case L.InputLayer():
                 self.inputs.append(helper.make_tensor_value_info(layer.name, TensorProto.INT64, [None, layer.shape[2]]))
                 return layer.name
-            case TableLayer():
+            case EmbeddingLayer():
                 rows = self.node("Gather", _values(layer.W), self.value_of(layer.input_layer))
                 return self.node("Reshape", rows, np.array([0, -1])) if layer.joined else self._sum_rows(rows)
-            case PickLayer(input_layers=[TableLayer() as table, numbers]):
+            case GatherLayer(input_layers=[EmbeddingLayer() as table, numbers]):
                 return self._word_vectors(_values(table.W), self.value_of(numbers))
-            case PickLayer():
+            case GatherLayer():
                 return self.node(
                     "Reshape", self.node("Gather", *map(self.value_of, layer.input_layers)), np.array([0, -1])
                 )

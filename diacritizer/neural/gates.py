@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
+from diacritizer.display.html import Shaded
 from diacritizer.neural.backends import Fused
 from diacritizer.neural.batches import make_batch
 from diacritizer.neural.examples import Examples
@@ -10,7 +11,6 @@ from diacritizer.neural.network import Network
 from diacritizer.neural.stack import lasagne, theano
 from diacritizer.text.alphabet import shifted
 from diacritizer.text.features import ALPHABET
-from diacritizer.text.html import Shaded
 
 _SIGMOID_GATES = {"z": "update", "r": "reset", "f": "forget", "i": "input", "o": "output"}
 

@@ -121,7 +121,7 @@ class AffineLayer(Layer):
         return _unflatten(backend.affine(_flatten(x), self.W, self.b), x)
 
 
-class TableLayer(Layer):
+class EmbeddingLayer(Layer):
     """Row numbers (B, T, K) → those rows of a table, summed, or side by side if `joined`."""
 
     def __init__(self, rows: Layer, table: np.ndarray, name: str, joined: bool = False, sparse: bool = False) -> None:
@@ -138,7 +138,7 @@ class TableLayer(Layer):
         return backend.sum_rows(self.W, flat).reshape((rows.shape[0], rows.shape[1], self.size))
 
 
-class PickLayer(lasagne.layers.MergeLayer):
+class GatherLayer(lasagne.layers.MergeLayer):
     """Vectors (B, W, D) and numbers (B, T, K) that count through all B * W of them → their sums (B, T, D)."""
 
     def get_output_shape_for(self, input_shapes: list[Shape]) -> Shape:

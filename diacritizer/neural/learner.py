@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
 from diacritizer.neural.backends import Fused, Scan
 from diacritizer.neural.batches import Batch
@@ -14,7 +15,6 @@ from diacritizer.neural.fused.ops import THREADS
 from diacritizer.neural.network import Network
 from diacritizer.neural.settings import TrainingSettings
 from diacritizer.neural.stack import T, Tensor, lasagne, theano
-from diacritizer.progress import say
 from diacritizer.text.alphabet import Floats
 
 BETA1, BETA2, EPSILON = 0.9, 0.99, 1e-8
@@ -33,7 +33,7 @@ def use_threads(count: int) -> int:
     return count
 
 
-def set_loss(logits: Tensor, targets: Tensor) -> Tensor:
+def partial_label_loss(logits: Tensor, targets: Tensor) -> Tensor:
     """The mean of -log P(the label is among the targets), over steps that rule some label out.
 
     With one target this is the cross-entropy. It is written as log-sum-exp, since OpenCL has no
@@ -113,7 +113,7 @@ class Learner:
         targets, rate = T.ftensor3("targets"), T.fscalar("rate")
         outputs = [self.network.logits, *([self.network.used_rows] if self.network.used_rows else [])]
         logits, *used_rows = lasagne.layers.get_output(outputs, backend=self.backend)
-        loss = set_loss(logits, targets)
+        loss = partial_label_loss(logits, targets)
         dense = self.network.parameters(sparse=False)
         gradients = theano.grad(loss, [*dense.values(), *used_rows])
         updates = self._adam(dict(zip(dense, gradients, strict=False)), rate)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from diacritizer.neural.layers import CELLS, AffineLayer, Layer, PickLayer, TableLayer, relu
+from diacritizer.modelspec.inputs import LETTER_TAGS, WORD_FEATURES, WORD_TAGS
+from diacritizer.neural.layers import CELLS, AffineLayer, EmbeddingLayer, GatherLayer, Layer, relu
 from diacritizer.neural.settings import NetworkSettings, WordSettings
 from diacritizer.neural.stack import T, Tensor, lasagne
 from diacritizer.text.alphabet import LABELS, Floats
-from diacritizer.text.features import LETTER_TAGS, WORD_FEATURES, WORD_TAGS
 
 L = lasagne.layers
 
@@ -21,21 +21,23 @@ class Network:
         self.used_rows: Layer | None = None
         self._rng = np.random.default_rng(seed)
 
-        parts = [TableLayer(self._numbers("symbols", 2 * settings.window + 1), letter_vectors, "letters", joined=True)]
+        parts = [
+            EmbeddingLayer(self._numbers("symbols", 2 * settings.window + 1), letter_vectors, "letters", joined=True)
+        ]
         if settings.given_marks or settings.words:
             tags = self._table(self._numbers("letter_tags", None), LETTER_TAGS, parts[0].size, "letter_tags")
             parts = [L.ElemwiseSumLayer([parts[0], tags])]
         if settings.words:
             words, word_of = self._word_level(settings.words), self._numbers("word_of", 1)
             summaries = AffineLayer(words, settings.words.summary_size, self._rng, "summary")
-            parts.append(PickLayer([summaries, word_of]))
+            parts.append(GatherLayer([summaries, word_of]))
         top = L.ConcatLayer(parts, axis=2) if len(parts) > 1 else parts[0]
         top = self._recurrent(top, "mask", settings.width, settings.depth, settings.direction, "letter_layer")
         if settings.hidden:
             top = AffineLayer(top, settings.hidden, self._rng, "hidden")
             if settings.words:
                 shortcut = AffineLayer(words, settings.hidden, self._rng, "shortcut")
-                top = L.ElemwiseSumLayer([top, PickLayer([shortcut, word_of])])
+                top = L.ElemwiseSumLayer([top, GatherLayer([shortcut, word_of])])
             top = L.NonlinearityLayer(top, relu)
         self.logits = AffineLayer(top, len(LABELS), self._rng, "output")
 
@@ -49,8 +51,8 @@ class Network:
 
     def _word_level(self, words: WordSettings) -> Layer:
         table = np.zeros((words.table_rows, words.vector_size), np.float32)
-        self.used_rows = TableLayer(self._numbers("used_rows", 1), table, "words", sparse=True)
-        hashed = PickLayer([self.used_rows, self._numbers("word_rows", WORD_FEATURES)])
+        self.used_rows = EmbeddingLayer(self._numbers("used_rows", 1), table, "words", sparse=True)
+        hashed = GatherLayer([self.used_rows, self._numbers("word_rows", WORD_FEATURES)])
         tags = self._table(self._numbers("word_tags", None), WORD_TAGS, words.vector_size, "word_tags")
         vectors = L.ElemwiseSumLayer([hashed, tags])
         states = self._recurrent(vectors, "word_mask", words.width, words.depth, "both", "word_layer")
@@ -67,4 +69,4 @@ class Network:
         return self.inputs[name]
 
     def _table(self, rows: Layer, count: int, size: int, name: str) -> Layer:
-        return TableLayer(rows, self._rng.normal(0, 0.1, (count, size)), name)
+        return EmbeddingLayer(rows, self._rng.normal(0, 0.1, (count, size)), name)

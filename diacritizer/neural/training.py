@@ -9,18 +9,18 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
+from diacritizer.display.progress import progress_bar, say
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import sha256
 from diacritizer.neural.batches import make_batch, plan_batches
-from diacritizer.neural.checkpoint import Position, load_checkpoint, save_checkpoint
+from diacritizer.neural.checkpoint import TrainingState, load_checkpoint, save_checkpoint
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.learner import Learner, backend_for, use_threads, with_table_rows
 from diacritizer.neural.network import Network
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.neural.stack import use_device
 from diacritizer.neural.vectors import letter_vectors
-from diacritizer.progress import progress_bar, say
 from diacritizer.text.alphabet import Floats, Indices
-from diacritizer.text.files import sha256
 
 SECONDS_BETWEEN_CHECKPOINTS = 300
 WARM_UP_SHARE = 0.01
@@ -112,7 +112,7 @@ def train(
             "characters": sizes[epoch],
             "dev_error": errors,
         }
-        position = Position(position.fingerprint, [*position.curve, entry])
+        position = TrainingState(position.fingerprint, [*position.curve, entry])
         if _epochs_since_best(position.curve) == 0:
             best = learner.weights()
         save_checkpoint(checkpoint, position, learner.state(), best)
@@ -154,9 +154,9 @@ def _epochs_since_best(curve: list[dict]) -> int:
     return len(errors) - 1 - errors.index(min(errors)) if errors else 0
 
 
-def _resume(learner: Learner, checkpoint: Path, fingerprint: str) -> tuple[Position, dict[str, np.ndarray]]:
+def _resume(learner: Learner, checkpoint: Path, fingerprint: str) -> tuple[TrainingState, dict[str, np.ndarray]]:
     if not checkpoint.exists():
-        return Position(fingerprint), {}
+        return TrainingState(fingerprint), {}
     position, state, best = load_checkpoint(checkpoint)
     if position.fingerprint != fingerprint:
         raise DiacritizerError(

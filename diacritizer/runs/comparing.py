@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from diacritizer.display import html, tables
 from diacritizer.errors import DiacritizerError
-from diacritizer.runs import tables
+from diacritizer.files import read_text
 from diacritizer.runs.folder import Run, is_finished, open_run
 from diacritizer.runs.sweeps import differing_settings, seed_summary
 from diacritizer.scoring.score import Score, score
 from diacritizer.scoring.significance import METHOD
-from diacritizer.text import html
-from diacritizer.text.files import read_text
 
 
 @dataclass(frozen=True)

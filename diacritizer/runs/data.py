@@ -9,10 +9,10 @@ from diacritizer.corpus.cleaning import clean_lines, count_words, keep_marked, w
 from diacritizer.corpus.overlap import OverlapFilter
 from diacritizer.corpus.sources import corpus_checksum
 from diacritizer.corpus.splits import Split, split_corpus, take_words
+from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
-from diacritizer.progress import say
+from diacritizer.files import read_text, sha256, split_lines
 from diacritizer.runs.settings import PARTS, DataSettings
-from diacritizer.text.files import read_text, sha256, split_lines
 
 #: Without dev files, this share of the training text is held out, up to so many words.
 DEV_SHARE, MOST_DEV_WORDS = 0.1, 20_000

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from diacritizer.files import sha256
 from diacritizer.runs.folder import Run, finish_run, require_unused
 from diacritizer.runs.provenance import provenance
 from diacritizer.runtime.diacritizer import Diacritizer
 from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, HmmModel
-from diacritizer.text.files import sha256
 from diacritizer.text.marks import strip
 
 

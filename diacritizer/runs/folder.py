@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from diacritizer.display import html
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import check_format, read_text, sha256, write_file, write_json
 from diacritizer.scoring.score import Score, score
-from diacritizer.text import html
-from diacritizer.text.files import check_format, read_text, sha256, write_file, write_json
 
 RUN_FORMAT = 1
 #: Written last: a folder that has it holds a finished run.

@@ -11,10 +11,10 @@ from typing import Any
 from diacritizer import tomlfiles
 from diacritizer.corpus.evaluation import CLASSICAL_WORDS
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import SAVE_AS_UTF8, known_encoding, read_text
 from diacritizer.hmm.training import HmmSettings
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.schema import at_least, from_table
-from diacritizer.text.files import SAVE_AS_UTF8, known_encoding, read_text
 
 PARTS = ("train", "dev", "test")
 

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from diacritizer.corpus.cleaning import short_clauses
 from diacritizer.corpus.splits import Split
+from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import join_lines, write_file
 from diacritizer.hmm.features import labelled_sentences
 from diacritizer.hmm.htk import format_mmf
 from diacritizer.hmm.model_file import export_hmm
 from diacritizer.hmm.training import HmmSettings, train_hmm
 from diacritizer.neural.examples import Examples
-from diacritizer.progress import say
 from diacritizer.runs.data import load_split
 from diacritizer.runs.folder import Run, finish_run, is_finished, open_run, require_unused
 from diacritizer.runs.provenance import provenance
@@ -23,7 +24,6 @@ from diacritizer.runs.settings import RunSettings
 from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, load_model
 from diacritizer.runtime.reading import likeliest_marks
 from diacritizer.text.alphabet import in_blocks
-from diacritizer.text.files import join_lines, write_file
 from diacritizer.text.khorsheed import MODEL_NAMES
 from diacritizer.text.marks import strip
 

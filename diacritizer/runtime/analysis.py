@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from diacritizer.display import html
 from diacritizer.runtime.reading import Reading
-from diacritizer.text import html
 from diacritizer.text.alphabet import from_codes, is_letter, run_ends, run_starts
 
 ALTERNATIVES = 3
@@ -64,11 +64,11 @@ def join_analyses(parts: Iterable[Analysis]) -> Analysis:
 
 
 def analyse(reading: Reading) -> Analysis:
-    view, piece, labels = reading.view, reading.piece, reading.labels
+    normalized, piece, labels = reading.normalized, reading.piece, reading.labels
     codes, moved = reading.write(labels)
     marked = from_codes(codes)
-    letters = is_letter(view.codes) & (view.origin >= piece.start) & (view.origin < piece.end)
-    starts, ends = view.origin - piece.start, np.minimum(view.mark_place, piece.end) - piece.start
+    letters = is_letter(normalized.codes) & (normalized.origin >= piece.start) & (normalized.origin < piece.end)
+    starts, ends = normalized.origin - piece.start, np.minimum(normalized.mark_place, piece.end) - piece.start
     sure = reading.probabilities[np.arange(len(labels)), labels].astype(float)
     odds = reading.probabilities / sure[:, None].clip(1e-20)
     odds[np.arange(len(labels)), labels] = 0
@@ -102,7 +102,7 @@ def analyse(reading: Reading) -> Analysis:
     for (start, end), first, last, found in zip(spans.tolist(), firsts.tolist(), lasts.tolist(), readings, strict=True):
         best, *others_ = (Alternative(text, round(chance, 4)) for text, chance in found.items())
         words.append(Word(start, end, best.marked, best.confidence, rounded[first : last + 1], others_))
-    doubtful = np.flatnonzero(letters & view.writable & (sure < DOUBTFUL))
+    doubtful = np.flatnonzero(letters & normalized.writable & (sure < DOUBTFUL))
     doubts = list(
         zip(moved[starts[doubtful]].tolist(), moved[ends[doubtful]].tolist(), sure[doubtful].tolist(), strict=True)
     )

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import check_format
 from diacritizer.hmm.features import EDGE, observe
 from diacritizer.hmm.model_file import import_hmm
-from diacritizer.text.alphabet import LABELS, Codes, Floats, Indices, Labels
-from diacritizer.text.features import features_of, spans_to_places, to_symbols
-from diacritizer.text.files import check_format
+from diacritizer.modelspec.header import HEADER_KEY, MODEL_FORMAT
+from diacritizer.modelspec.inputs import features_of
+from diacritizer.text.alphabet import LABELS, Codes, Floats, Indices, Labels, spans_to_places
+from diacritizer.text.features import to_symbols
 from diacritizer.text.khorsheed import LABEL_OF_MODEL
-from diacritizer.text.model_header import HEADER_KEY, MODEL_FORMAT
 
 BUNDLED_MODEL = Path(__file__).with_name("model.onnx")
 #: What a run's folder calls its model.

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import SAVE_AS_UTF8, read_text, split_lines
 from diacritizer.text.alphabet import BARE, WORD, Codes, Flags, Labels, from_codes, is_letter
-from diacritizer.text.files import SAVE_AS_UTF8, read_text, split_lines
 from diacritizer.text.labelsets import SHADDA_PART
+from diacritizer.text.normalization import normalize
 from diacritizer.text.spelling import move_off_alef
-from diacritizer.text.view import view_of
 
 _PREFIXES = ("", "و", "ف", "ب", "ل", "ك", "وب", "ول", "فب", "فل")
 #: A shorter entry would be found inside other words: ريم in كريم.
@@ -28,10 +28,13 @@ class WordList:
         for number, entry in enumerate(entries, 1):
             if not entry.strip() or entry.lstrip().startswith("#"):
                 continue
-            view = view_of(entry)
-            letters = is_letter(view.codes)
-            bare, labels = from_codes(view.codes[letters]), move_off_alef(view.codes, view.given)[letters]
-            if len(WORD.findall(from_codes(view.codes))) != 1 or not labels.any():
+            normalized = normalize(entry)
+            letters = is_letter(normalized.codes)
+            bare, labels = (
+                from_codes(normalized.codes[letters]),
+                move_off_alef(normalized.codes, normalized.given)[letters],
+            )
+            if len(WORD.findall(from_codes(normalized.codes))) != 1 or not labels.any():
                 raise DiacritizerError(f"{source}, line {number}: expected one Arabic word with its marks.")
             if not np.array_equal(self._labels.setdefault(bare, labels), labels):
                 raise DiacritizerError(f"{source}, line {number}: {bare} is already there with other marks. Keep one.")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from diacritizer.display import html
 from diacritizer.scoring.mistakes import Mistake
 from diacritizer.scoring.pairing import Pair
-from diacritizer.text import html
 from diacritizer.text.alphabet import LABEL_NAMES, LABEL_OF, LABELS
 from diacritizer.text.marks import write_labels
 

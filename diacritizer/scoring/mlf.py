@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import split_lines
 from diacritizer.scoring.alignment import Alignment, align_labels
-from diacritizer.text.files import split_lines
 
 HEADER = "#!MLF!#"
 _LABEL_LINE = re.compile(r"(?:\d+\s+){0,2}(\S+)")

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import BYTE_ORDER_MARK, split_lines
 from diacritizer.text.alphabet import (
     FATHA,
     FATHATAN,
@@ -23,7 +24,6 @@ from diacritizer.text.alphabet import (
     is_one_of,
     shifted,
 )
-from diacritizer.text.files import BYTE_ORDER_MARK, split_lines
 from diacritizer.text.forms import COMBINING_HAMZAS
 from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART, relabelling
 from diacritizer.text.marks import read_labels

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
+from diacritizer.files import sha256
 from diacritizer.scoring import display, significance
 from diacritizer.scoring.alignment import Alignment, TooLongToAlign, align
 from diacritizer.scoring.mistakes import CATEGORIES, Mistake, find_mistakes
 from diacritizer.scoring.pairing import Pair, Text, pair_texts
 from diacritizer.scoring.rates import Tally, error_rates
 from diacritizer.text.alphabet import LABELS, Indices
-from diacritizer.text.files import sha256
 from diacritizer.text.khorsheed import spoken_places, to_models
 
 #: Raise this if any figure would change for the same two texts.

@@ -12,6 +12,7 @@ FATHATAN, DAMMATAN, KASRATAN, FATHA, DAMMA, KASRA, SHADDA, SUKUN = tuple(MARKS)
 TANWEENS = FATHATAN + DAMMATAN + KASRATAN
 VOWELS = FATHA + DAMMA + KASRA
 TATWEEL = "\u0640"
+SPACE_CODE, LINE_FEED = ord(" "), ord("\n")
 
 #: A label is an index into this table, which also fixes the order of new marks: shadda first.
 LABELS = ("", *VOWELS, *TANWEENS, SUKUN, SHADDA, *(SHADDA + mark for mark in VOWELS + TANWEENS))
@@ -89,3 +90,8 @@ def run_starts(inside: Flags) -> Flags:
 
 def run_ends(inside: Flags) -> Flags:
     return inside & ~shifted(inside, 1)
+
+
+def spans_to_places(starts: Indices, lengths: Indices) -> Indices:
+    """Every place in each span, in order."""
+    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())

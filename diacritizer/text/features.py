@@ -1,42 +1,20 @@
-"""A network's inputs. Training and the runtime both compute them here.
+"""The numbers that stand for characters, and hashes of runs of them. Stored networks have learnt these very numbers."""
 
-These functions are part of the model format: a stored network has learnt these very hashes.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from diacritizer.text.alphabet import LABELS, LETTERS, Codes, Indices, Labels, shifted
+from diacritizer.text.alphabet import LETTERS, Codes, Indices
 from diacritizer.text.forms import FOREIGN, PUNCTUATION, SYMBOL
 
 #: A symbol is an index into this. The line feed also stands for whatever lies beyond a line.
 ALPHABET = "\n " + LETTERS + "0123456789" + PUNCTUATION + FOREIGN + SYMBOL
-EDGE, SPACE, FIRST_LETTER = 0, 1, 2
+EDGE_SYMBOL, SPACE_SYMBOL, FIRST_LETTER = 0, 1, 2
 FIRST_DIGIT = FIRST_LETTER + len(LETTERS)
 FIRST_PUNCTUATION = FIRST_DIGIT + 10
 Symbols = NDArray[np.uint8]
-
-#: Letters cut from the front and the back of a word, for each feature that names most of it.
-_TRIMS = ((0, 0), (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (1, 1), (2, 2))
-_PREFIXES, _SUFFIXES = (2,), (2, 3)
-WORD_FEATURES = len(_TRIMS) + len(_PREFIXES) + len(_SUFFIXES) + 1
-#: The first so many features name the whole word, and the first so many most of it.
-WHOLE_WORD_FEATURES, STEM_FEATURES = 2, len(_TRIMS)
-_FROM_START, _FROM_END = 8, 4
-#: Rows of the small table that tags a letter with its given label and its place in the word.
-LETTER_TAGS = len(LABELS) + _FROM_START * _FROM_END
-#: Rows of the small table that tags a word with the labels given on its first two and last two letters.
-WORD_TAGS = 4 * len(LABELS)
-
-_BASE = 0x9E3779B97F4A7C15
-# A word's pattern keeps the letters that affixes and long vowels are made of, and hides its root.
-_PATTERN = np.array(
-    [n if c not in LETTERS or c in "اأإآىءئةتسلمنهوي" else 255 for n, c in enumerate(ALPHABET)], np.uint8
-)
+HASH_BASE = 0x9E3779B97F4A7C15
 
 
 @cache
@@ -50,85 +28,9 @@ def to_symbols(codes: Codes, alphabet: str = ALPHABET) -> Symbols:
     return _symbol_table(alphabet).take(codes, mode="clip")
 
 
-def spans_to_places(starts: Indices, lengths: Indices) -> Indices:
-    """Every place in each span, in order."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-
-
-@dataclass(frozen=True)
-class Features:
-    """The inputs for several lines, end to end.
-
-    A step is a character, or only a letter in a network that has a word level.
-    """
-
-    #: The character that each step stands for.
-    places: Indices
-    #: Where each line's steps, and its words, begin; the last entry is their total.
-    step_bounds: Indices
-    word_bounds: Indices
-    per_step: dict[str, Indices]
-    per_word: dict[str, Indices]
-
-    def line(self, number: int) -> dict[str, Indices]:
-        steps, words = slice(*self.step_bounds[number : number + 2]), slice(*self.word_bounds[number : number + 2])
-        inputs = {name: values[steps] for name, values in self.per_step.items()}
-        return inputs | {name: values[words] for name, values in self.per_word.items()}
-
-
-def features_of(
-    symbols: Symbols, given: Labels, lengths: Sequence[int] | Indices, window: int, table_rows: int
-) -> Features:
-    """`symbols` holds lines of these `lengths` end to end. With no `table_rows` there is no word level."""
-    bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
-    line_of = np.repeat(np.arange(len(bounds) - 1), lengths)
-    letters = (symbols >= FIRST_LETTER) & (symbols < FIRST_DIGIT)
-    places = np.flatnonzero(letters) if table_rows else np.arange(len(symbols))
-
-    around = places[:, None] + np.arange(-window, window + 1)
-    inside = (around >= bounds[line_of[places], None]) & (around < bounds[line_of[places] + 1, None])
-    per_step = {"symbols": np.where(inside, symbols.take(around, mode="clip"), EDGE).astype(np.int64)}
-    step_bounds = np.searchsorted(places, bounds)
-    if not table_rows:
-        per_step["letter_tags"] = given[:, None].astype(np.int64)
-        return Features(places, step_bounds, np.zeros_like(bounds), per_step, {})
-
-    # A word is a run of letters, a run of digits, or one character of anything else but space.
-    kind = np.searchsorted([FIRST_LETTER, FIRST_DIGIT, FIRST_PUNCTUATION], symbols, side="right")
-    begins = (kind != shifted(kind, -1)) | (kind == 3) | (line_of != shifted(line_of, -1))
-    starts = np.flatnonzero(begins & (kind > 0))
-    ends = np.flatnonzero(~shifted(~begins, 1) & (kind > 0)) + 1
-    word_bounds = np.searchsorted(starts, bounds)
-    word_of = np.searchsorted(starts, places, side="right") - 1
-    position = np.minimum(places - starts[word_of], _FROM_START - 1) * _FROM_END
-    position += np.minimum(ends[word_of] - 1 - places, _FROM_END - 1)
-    per_step["letter_tags"] = np.stack([given[places], len(LABELS) + position], axis=1)
-    per_step["word_of"] = (word_of - word_bounds[line_of[places]])[:, None]
-    tagged = np.stack([starts, np.minimum(starts + 1, ends - 1), np.maximum(ends - 2, starts), ends - 1], axis=1)
-    per_word = {
-        "word_rows": _word_rows(symbols, starts, ends, table_rows),
-        "word_tags": given[tagged] + len(LABELS) * np.arange(4),
-    }
-    return Features(places, step_bounds, word_bounds, per_step, per_word)
-
-
-def _word_rows(symbols: Symbols, starts: Indices, ends: Indices, table_rows: int) -> Indices:
-    first, last = starts[:, None], ends[:, None]
-    front, back = np.array(_TRIMS).T
-    # A part too short to say much gives way to the whole word, which then has several rows.
-    fits = last - first - front - back >= 2
-    lows = np.hstack([first + front * fits, first + 0 * np.array(_PREFIXES), np.maximum(last - _SUFFIXES, first)])
-    highs = np.hstack([last - back * fits, np.minimum(first + _PREFIXES, last), last + 0 * np.array(_SUFFIXES)])
-    hashes = np.hstack([hash_spans(symbols, lows, highs), hash_spans(_PATTERN[symbols], first, last)])
-    hashes += np.arange(WORD_FEATURES, dtype=np.uint64) << np.uint64(40)
-    for _ in range(2):
-        hashes = (hashes ^ (hashes >> np.uint64(31))) * np.uint64(_BASE)
-    return ((hashes >> np.uint64(32)) % np.uint64(table_rows)).astype(np.int64)
-
-
 def hash_spans(symbols: Symbols, lows: Indices, highs: Indices) -> NDArray[np.uint64]:
     """A polynomial hash modulo 2^64 of each span, the same wherever the span stands."""
-    powers = np.cumprod(np.full(len(symbols), _BASE, np.uint64))
-    inverses = np.cumprod(np.full(len(symbols), pow(_BASE, -1, 2**64), np.uint64))
+    powers = np.cumprod(np.full(len(symbols), HASH_BASE, np.uint64))
+    inverses = np.cumprod(np.full(len(symbols), pow(HASH_BASE, -1, 2**64), np.uint64))
     sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(powers * symbols)])
     return (sums[highs] - sums[lows]) * inverses[lows]

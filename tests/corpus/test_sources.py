@@ -9,7 +9,7 @@ import pytest
 
 from diacritizer import DiacritizerError
 from diacritizer.corpus.sources import Source, catalogue, fetch, read_corpus
-from diacritizer.text.files import sha256
+from diacritizer.files import sha256
 
 CONTENT = "نَصٌّ\n".encode()
 

@@ -2,10 +2,11 @@ import json
 from dataclasses import replace
 
 from diacritizer.runs import read_settings
-from experiments import HERE, epoch_timing
-from experiments.demo import small
-from experiments.report import write_report
-from experiments.reproduce import paper_settings, reproduce
+from experiments import RESULTS
+from experiments.papers import HERE, epoch_timing
+from experiments.papers.demo import small
+from experiments.papers.report import write_report
+from experiments.papers.reproduce import paper_settings, reproduce
 
 
 def tiny(settings):
@@ -37,8 +38,8 @@ def test_the_pipeline_runs_and_then_skips_what_is_done(tmp_path, capsys, monkeyp
 
 
 def test_the_committed_report_follows_from_the_committed_figures(tmp_path):
-    write_report(tmp_path, json.loads((HERE / "results" / "papers.json").read_text()), "")
-    assert (tmp_path / "report.md").read_text() == (HERE / "results" / "report.md").read_text()
+    write_report(tmp_path, json.loads((RESULTS / "papers.json").read_text()), "")
+    assert (tmp_path / "report.md").read_text() == (RESULTS / "report.md").read_text()
 
 
 def test_the_sweep_has_three_seeds_of_two_cells_on_two_corpora():

@@ -8,7 +8,7 @@ import pytest
 
 from diacritizer import DiacritizerError
 from diacritizer.neural.backends import Fused, Scan
-from diacritizer.neural.checkpoint import Position, load_checkpoint, save_checkpoint
+from diacritizer.neural.checkpoint import TrainingState, load_checkpoint, save_checkpoint
 from diacritizer.neural.requirements import gpu
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.neural.stack import use_device
@@ -33,14 +33,16 @@ def on_the_device(name, folder):
     learner, losses = trained_learner(
         settings, Scan(unrolled_steps=None if device == "cuda" else 3), 3, lines, load_checkpoint(folder / "cpu.npz")[1]
     )
-    save_checkpoint(folder / "gpu.npz", Position(""), learner.state(), {})
+    save_checkpoint(folder / "gpu.npz", TrainingState(""), learner.state(), {})
     return device, losses, [type(node.op).__name__ for node in learner.step_function.maker.fgraph.toposort()]
 
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_the_device_trains_as_the_cpu_does(name, tmp_path):
     settings, lines = NETWORKS[name]
-    save_checkpoint(tmp_path / "cpu.npz", Position(""), trained_learner(settings, Fused(), 1, lines)[0].state(), {})
+    save_checkpoint(
+        tmp_path / "cpu.npz", TrainingState(""), trained_learner(settings, Fused(), 1, lines)[0].state(), {}
+    )
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         device, losses, operations = pool.submit(on_the_device, name, tmp_path).result()
     on_device = [operation for operation in operations if operation.startswith("Gpu")]

@@ -14,7 +14,7 @@ from diacritizer.neural.mixing import mix
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.neural.vectors import letter_vectors
 from diacritizer.runtime.models import load_model
-from diacritizer.text.view import view_of
+from diacritizer.text.normalization import normalize
 from tests.neural.learners import WORD_NETWORK, trained_learner
 from tests.support import MARKED
 
@@ -45,8 +45,8 @@ def test_whole_training_steps_agree_between_fused_and_scan():
 def test_the_model_file_agrees_with_theano(tmp_path, settings, storage, tolerance):
     learner, _ = trained_learner(settings, Fused(), 15)
     (tmp_path / "model.onnx").write_bytes(export(learner.network, 1.25, {"note": "kept"}, **storage))
-    model, view = load_model(tmp_path), view_of(MARKED)
-    found = model.probabilities(view.codes, np.zeros_like(view.given), np.tile(view.lines(), 2))
+    model, normalized = load_model(tmp_path), normalize(MARKED)
+    found = model.probabilities(normalized.codes, np.zeros_like(normalized.given), np.tile(normalized.lines(), 2))
     batch = make_batch(EXAMPLES, settings)
     expected = softmax(learner.logits(batch)[batch["mask"] > 0] / 1.25, axis=1)
     np.testing.assert_allclose(found[found.any(axis=1)], expected, atol=tolerance)

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from diacritizer import DiacritizerError, score, strip
-from diacritizer.runs import compare, evaluate, open_run, read_settings, tables, train_run
+from diacritizer.display import tables
+from diacritizer.runs import compare, evaluate, open_run, read_settings, train_run
 from diacritizer.runs.data import load_split
 from diacritizer.runs.settings import DataSettings
 from diacritizer.runtime.models import load_model

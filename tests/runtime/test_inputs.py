@@ -12,7 +12,7 @@ from diacritizer import Diacritizer, DiacritizerError, diacritize, score, strip
 from diacritizer.corpus.evaluation import fadel_dev, modern_dev
 from diacritizer.runtime.models import BUNDLED_MODEL
 from diacritizer.text.alphabet import FATHA, FATHATAN, KASRA, SHADDA, WORD
-from diacritizer.text.view import clean
+from diacritizer.text.normalization import clean
 from tests.support import MARKED, STORED, needs_corpora
 
 BARE = strip(MARKED)

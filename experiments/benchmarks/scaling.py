@@ -8,9 +8,9 @@ import click
 from diacritizer import strip
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_dev
+from diacritizer.files import write_json
 from diacritizer.runs.provenance import hardware
-from diacritizer.text.files import write_json
-from experiments.processes import APPLY, run_filter
+from experiments.benchmarks.processes import APPLY, run_filter
 
 CASES = {"1 MB": (1, "\n"), "10 MB": (10, "\n"), "10 MB, one line": (10, " "), "100 MB": (100, "\n")}
 

@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from diacritizer.text.files import atomic_file, write_file
+from diacritizer.files import atomic_file, write_file
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])

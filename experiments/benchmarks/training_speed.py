@@ -12,12 +12,12 @@ import click
 from threadpoolctl import threadpool_info
 
 from diacritizer.cli.main import run_command
-from diacritizer.progress import say
+from diacritizer.display.progress import say
+from diacritizer.display.tables import plain
+from diacritizer.files import write_json
 from diacritizer.runs.provenance import hardware
-from diacritizer.runs.tables import plain
-from diacritizer.text.files import write_json
-from experiments import HERE
-from experiments.training_steps import BATCH, INPUTS, LABELS, PRODUCT_SIZE, STEPS
+from experiments.benchmarks import HERE
+from experiments.benchmarks.training_steps import BATCH, INPUTS, LABELS, PRODUCT_SIZE, STEPS
 
 GATES = {"gru": 3, "lstm": 4}
 #: Long enough for the last system's idle threads to stop spinning.
@@ -32,9 +32,9 @@ def time_steps(pythons: dict[str, str], cell: str, depth: int, width: int, round
     with ExitStack() as stack:
         workers: dict[str, Any] = {}
         for system, python in pythons.items():
-            command = [python, "-m", "experiments.training_steps", system, cell, str(depth), str(width)]
+            command = [python, "-m", "experiments.benchmarks.training_steps", system, cell, str(depth), str(width)]
             workers[system] = stack.enter_context(
-                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=HERE.parent)
+                subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=HERE.parents[1])
             )
         for _ in range(1 + rounds):
             for system, worker in workers.items():

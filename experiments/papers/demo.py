@@ -8,10 +8,10 @@ import click
 from diacritizer import diacritize
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.sources import DEMO_CORPUS
+from diacritizer.display.tables import plain
 from diacritizer.runs.settings import DataSettings, RunSettings
-from diacritizer.runs.tables import plain
-from experiments.report import one_test_set
-from experiments.reproduce import paper_settings, reproduce
+from experiments.papers.report import one_test_set
+from experiments.papers.reproduce import paper_settings, reproduce
 
 SENTENCES = [
     "ذهب الطالب إلى المكتبة وقرأ كتابا عن تاريخ العلوم.",

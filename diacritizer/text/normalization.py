@@ -1,4 +1,4 @@
-"""The cleaned view of a text that every model reads, with the way back to the original."""
+"""The normalized text that every model reads, with the way back to the original."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from diacritizer.text.alphabet import (
+    LINE_FEED,
     MARKS,
+    SPACE_CODE,
     Codes,
     Flags,
     Indices,
@@ -21,7 +23,6 @@ from diacritizer.text.forms import COMBINING_HAMZAS, COMPOSED, FOREIGN, SYMBOL, 
 from diacritizer.text.marks import split_labels, write_labels
 from diacritizer.text.markup import find_markup
 
-SPACE, LINE_END = ord(" "), ord("\n")
 _INVISIBLE = ord("\u200b")
 # Persian keyboards have one letter for ي and ى. In these words it can only be the second.
 _STEMS = "|".join(f"[{MARKS}]*".join([*stem, ""]) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
@@ -29,7 +30,7 @@ _PERSIAN_MAQSURA = re.compile(rf"(?<![\w{MARKS}])(?:و\u064e?)?(?:{_STEMS})ی(?!
 
 
 @dataclass(frozen=True)
-class View:
+class NormalizedText:
     """Plain letters, single spaces and simple punctuation; every line ends in a line feed."""
 
     codes: Codes
@@ -46,21 +47,21 @@ class View:
 
     def lines(self) -> Indices:
         """The start and end of each line, as rows."""
-        ends = np.flatnonzero(self.codes == LINE_END)
+        ends = np.flatnonzero(self.codes == LINE_FEED)
         return np.stack([np.concatenate([[0], ends + 1])[:-1], ends], axis=1)
 
 
 def clean(text: str) -> str:
-    """The view as text, with its marks.
+    """The normalized text as a string, with its diacritics.
 
     >>> clean("<b>ﻛَﺘـــﺐ</b>  ٣")
     'كَتب 3\\n'
     """
-    view = view_of(text)
-    return write_labels(view.codes, view.given)
+    normalized = normalize(text)
+    return write_labels(normalized.codes, normalized.given)
 
 
-def view_of(text: str) -> View:
+def normalize(text: str) -> NormalizedText:
     typed = to_codes(text + "\n")
     visible, in_markup = _without_markup(text, typed)
     codes, origin = _plain_forms(visible)
@@ -76,7 +77,7 @@ def view_of(text: str) -> View:
     cluster_ends = np.flatnonzero(~(is_mark(typed) | is_one_of(typed, COMBINING_HAMZAS)))
     mark_place = np.append(cluster_ends, len(typed))[np.searchsorted(cluster_ends, origin, side="right")]
     writable = _writable(codes, origin) & ~in_markup[origin]
-    return View(codes, given, origin, mark_place, writable, has_two_marks, given_places)
+    return NormalizedText(codes, given, origin, mark_place, writable, has_two_marks, given_places)
 
 
 def _without_markup(text: str, typed: Codes) -> tuple[Codes, Flags]:
@@ -118,8 +119,8 @@ def _without_repeats(codes: Codes) -> Indices:
     """One character for a run of spaces, foreign letters or symbols; no empty line or outer space."""
     kept = np.flatnonzero(~(is_one_of(codes, " " + FOREIGN + SYMBOL) & (codes == shifted(codes, -1))))
     before, after = np.roll(codes[kept], 1), shifted(codes[kept], 1)
-    kept = kept[~((codes[kept] == SPACE) & ((before == LINE_END) | (after == LINE_END)))]
-    return kept[~((codes[kept] == LINE_END) & (np.roll(codes[kept], 1) == LINE_END))]
+    kept = kept[~((codes[kept] == SPACE_CODE) & ((before == LINE_FEED) | (after == LINE_FEED)))]
+    return kept[~((codes[kept] == LINE_FEED) & (np.roll(codes[kept], 1) == LINE_FEED))]
 
 
 def _writable(codes: Codes, origin: Indices) -> Flags:
@@ -127,5 +128,5 @@ def _writable(codes: Codes, origin: Indices) -> Flags:
     joined_to_next = np.append(origin[1:] == origin[:-1], False)[: len(origin)]
     joined_to_previous = shifted(joined_to_next, -1)
     silent_end = joined_to_previous & ~joined_to_next & is_one_of(codes, "اآى")
-    in_phrase = np.isin(origin, origin[(codes == SPACE) & joined_to_next])
+    in_phrase = np.isin(origin, origin[(codes == SPACE_CODE) & joined_to_next])
     return is_letter(codes) & ~in_phrase & ((~joined_to_next & ~silent_end) | shifted(silent_end, 1))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from diacritizer.modelspec.inputs import STEM_FEATURES, WHOLE_WORD_FEATURES
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.settings import WordSettings
 from diacritizer.text.alphabet import (
@@ -17,7 +18,7 @@ from diacritizer.text.alphabet import (
     run_starts,
     shifted,
 )
-from diacritizer.text.features import ALPHABET, FIRST_DIGIT, FIRST_LETTER, STEM_FEATURES, WHOLE_WORD_FEATURES, Symbols
+from diacritizer.text.features import ALPHABET, FIRST_DIGIT, FIRST_LETTER, Symbols
 from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART, only_member
 
 #: The share of training lines that are shown with some of their marks.

@@ -16,10 +16,10 @@ from diacritizer.corpus.overlap import OverlapFilter
 from diacritizer.corpus.sources import catalogue, read_corpus, read_file
 from diacritizer.corpus.teachers import aligned_lines, consensus
 from diacritizer.corpus.wikipedia import passages
+from diacritizer.display.progress import say
+from diacritizer.files import atomic_file, read_text, write_file
 from diacritizer.neural.examples import Examples
-from diacritizer.progress import say
-from diacritizer.text.files import atomic_file, read_text, write_file
-from experiments import HERE
+from experiments.bundled_model import HERE
 
 TEACHERS = ("text2tashkeel", "libtashkeel")
 PASSAGES_A_SHARD = 5000
@@ -28,36 +28,36 @@ GAPS_ALLOWED = {"tashkeela-books": 0.1, "tashkeela-modern": 0.1, "tashkeela-news
 Shard = tuple[Examples, dict[str, int]]
 
 
-def training_text(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, Examples]:
-    shards = _shards(folder, wikipedia_shards, rivals_python)
+def training_text(folder: Path, wikipedia_shards: range, baselines_python: Path) -> dict[str, Examples]:
+    shards = _shards(folder, wikipedia_shards, baselines_python)
     return {source: Examples.join([part for part, _ in parts]) for source, parts in shards.items()}
 
 
-def word_counts(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, dict[str, int]]:
+def word_counts(folder: Path, wikipedia_shards: range, baselines_python: Path) -> dict[str, dict[str, int]]:
     """Each source's words, and how many of them the overlap filter removed."""
-    shards = _shards(folder, wikipedia_shards, rivals_python)
+    shards = _shards(folder, wikipedia_shards, baselines_python)
     return {
         source: {key: sum(part[key] for _, part in parts) for key in parts[0][1]} for source, parts in shards.items()
     }
 
 
-def _shards(folder: Path, wikipedia_shards: range, rivals_python: Path) -> dict[str, list[Shard]]:
+def _shards(folder: Path, wikipedia_shards: range, baselines_python: Path) -> dict[str, list[Shard]]:
     folder.mkdir(parents=True, exist_ok=True)
     shards: dict[str, list[Shard]] = {}
-    for source, name, make in _recipes(folder, wikipedia_shards, rivals_python):
+    for source, name, make in _recipes(folder, wikipedia_shards, baselines_python):
         shards.setdefault(source, []).append(_kept(folder / f"{source}.{name}.npz", make))
     return shards
 
 
 def _recipes(
-    folder: Path, wikipedia_shards: range, rivals_python: Path
+    folder: Path, wikipedia_shards: range, baselines_python: Path
 ) -> Iterator[tuple[str, str, Callable[[], Shard]]]:
     for corpus in GAPS_ALLOWED:
         yield corpus, "all", partial(_paragraphs, corpus)
     for name in catalogue()["tashkeela-clauses"]:
         yield "tashkeela-clauses", Path(name).stem, partial(_clauses, name)
     for number in wikipedia_shards:
-        yield "wikipedia", f"{number:03}", partial(_model_labelled, number, folder, rivals_python)
+        yield "wikipedia", f"{number:03}", partial(_model_labelled, number, folder, baselines_python)
     yield "openings", "all", partial(_openings, opened_by_and)
     yield "verb-openings", "all", partial(_openings, opened_by_a_verb)
 
@@ -112,13 +112,13 @@ def _passages() -> list[str]:
     return passages(read_corpus("wikipedia"), seed=0)
 
 
-def _model_labelled(number: int, folder: Path, rivals_python: Path) -> Shard:
+def _model_labelled(number: int, folder: Path, baselines_python: Path) -> Shard:
     bare = _passages()[number * PASSAGES_A_SHARD : (number + 1) * PASSAGES_A_SHARD]
 
     def ask(teacher: str) -> list[str]:
         path = folder / f"{number:03}.{teacher}"
         if not path.exists():
-            command = [str(rivals_python), str(HERE / "rival.py"), teacher]
+            command = [str(baselines_python), str(HERE.parent / "benchmarks" / "run_baseline.py"), teacher]
             write_file(
                 path, subprocess.run(command, input="\n".join(bare).encode(), stdout=subprocess.PIPE, check=True).stdout
             )
@@ -129,5 +129,5 @@ def _model_labelled(number: int, folder: Path, rivals_python: Path) -> Shard:
     aligned = aligned_lines(bare, outputs)
     kept, counts = _filtered([" ".join(clean_lines([bare[line]])) for line in aligned])
     bare_text, *marked = ("\n".join(lines[aligned[line]] for line in kept) for lines in (bare, *outputs))
-    view, targets = consensus(bare_text, marked)
-    return Examples.from_view(view.codes, targets, view.lines()), counts
+    normalized, targets = consensus(bare_text, marked)
+    return Examples.from_view(normalized.codes, targets, normalized.lines()), counts

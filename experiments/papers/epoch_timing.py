@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from diacritizer.display.progress import say
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.learner import Learner, backend_for, use_threads
 from diacritizer.neural.network import Network
 from diacritizer.neural.vectors import letter_vectors
-from diacritizer.progress import say
 from diacritizer.runs.settings import RunSettings
 from diacritizer.scoring.rates import Tally
 from diacritizer.scoring.significance import interval

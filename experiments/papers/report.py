@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from diacritizer.runs.tables import markdown
+from diacritizer.display.tables import markdown
+from diacritizer.files import write_file, write_json
 from diacritizer.scoring.mistakes import CATEGORIES
 from diacritizer.scoring.significance import METHOD, Difference
-from diacritizer.text.files import write_file, write_json
 from experiments import claims as paper
-from experiments.claims import saving, shares, with_interval
-from experiments.figures import NETWORKS, draw_epoch_times, draw_learning_curves
+from experiments.papers.claims import saving, shares, with_interval
+from experiments.papers.figures import NETWORKS, draw_epoch_times, draw_learning_curves
 
 Found = dict[str, Any]
 

@@ -12,11 +12,11 @@ import numpy as np
 from diacritizer import Diacritizer, score, strip
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_dev, fadel_test, modern_dev, wikinews
+from diacritizer.files import write_json
 from diacritizer.runtime.pieces import pieces_of
 from diacritizer.runtime.reading import Options, Reading
 from diacritizer.scoring.pairing import pair_texts
 from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, is_letter
-from diacritizer.text.files import write_json
 from diacritizer.text.labelsets import ANY, is_in
 from diacritizer.text.marks import read_labels, write_labels
 from diacritizer.text.spelling import known_labels, legal_labels
@@ -48,8 +48,8 @@ def calibration(diacritizer: Diacritizer, gold: str) -> dict[str, Any]:
     for pieces in pieces_of([gold + "\n"]):
         for piece in pieces:
             reading = Reading(piece, diacritizer.model, Options(overwrite=True))
-            codes = reading.view.codes
-            known = known_labels(codes, reading.view.given)
+            codes = reading.normalized.codes
+            known = known_labels(codes, reading.normalized.given)
             counted = is_letter(codes) & (known != ANY) & ((known & legal_labels(codes)) != 0)
             confidences.append(reading.probabilities.max(axis=1)[counted])
             rights.append(is_in(reading.labels, known)[counted])

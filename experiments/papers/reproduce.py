@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from diacritizer.cli.main import run_command
-from diacritizer.progress import say
+from diacritizer.display.progress import say
+from diacritizer.files import write_json
 from diacritizer.runs import read_settings, train_run
 from diacritizer.runs.data import load_split
 from diacritizer.runs.settings import RunSettings
-from diacritizer.text.files import write_json
-from experiments import HERE
-from experiments.findings import gather
-from experiments.report import write_report
+from experiments.papers import HERE
+from experiments.papers.findings import gather
+from experiments.papers.report import write_report
 
 
 def paper_settings() -> dict[str, RunSettings]:
@@ -31,7 +31,7 @@ def reproduce(
 ) -> dict:
     """`paths` names the kinds of layers to time."""
     from diacritizer.neural.stack import use_device
-    from experiments.epoch_timing import time_cells
+    from experiments.papers.epoch_timing import time_cells
 
     use_device(device)
     say("Preparing the corpus.")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from diacritizer.text.alphabet import Codes, Indices, is_letter
-from diacritizer.text.view import SPACE
+from diacritizer.text.alphabet import SPACE_CODE, Codes, Indices, is_letter
 
 
 def windows(codes: Codes, lines: Indices, longest: int, context: int) -> Indices:
@@ -15,7 +14,7 @@ def windows(codes: Codes, lines: Indices, longest: int, context: int) -> Indices
     rows = [np.hstack([lines, lines])[lines[:, 1] - lines[:, 0] <= longest]]
     for start, end in lines[lines[:, 1] - lines[:, 0] > longest]:
         cuts = np.linspace(start, end, -(-(end - start) // longest) + 1).astype(np.int64)
-        word_starts = np.concatenate([[start], start + 1 + np.flatnonzero(codes[start:end] == SPACE), [end]])
+        word_starts = np.concatenate([[start], start + 1 + np.flatnonzero(codes[start:end] == SPACE_CODE), [end]])
         cores = _snap(cuts, word_starts, longest // 8)
         starts = _snap(np.maximum(cores[:-1] - context, start), word_starts, context)
         ends = np.maximum(_snap(np.minimum(cores[1:] + context, end), word_starts, context), cores[1:])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from diacritizer.neural.augmentation import first_dammas, hints, misspelt
 from diacritizer.neural.batches import make_batch
 from diacritizer.neural.examples import Examples
-from diacritizer.neural.variations import first_dammas, hints, misspelt
 from diacritizer.text.features import ALPHABET
 from diacritizer.text.labelsets import SHADDA_PART, only_member
 from tests.neural.learners import WORD_NETWORK

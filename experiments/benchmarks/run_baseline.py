@@ -1,6 +1,6 @@
-"""Run another diacritizer as a filter, on one thread: `python rival.py NAME < bare > marked`.
+"""Run another diacritizer as a filter, on one thread: `python run_baseline.py NAME < bare > marked`.
 
-The rivals live in an environment of their own, so this file imports nothing of ours.
+The baselines live in an environment of their own, so this file imports nothing of ours.
 """
 
 import os
@@ -14,7 +14,7 @@ import onnxruntime
 
 
 class OneThreadSession(onnxruntime.InferenceSession):
-    """Neither rival has a setting for threads, and onnxruntime takes every core by default."""
+    """Neither baseline has a setting for threads, and onnxruntime takes every core by default."""
 
     def __init__(self, model: Any, sess_options: Any = None, **others: Any) -> None:
         options = sess_options or onnxruntime.SessionOptions()

@@ -9,34 +9,34 @@ from diacritizer import tomlfiles
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_dev, modern_dev
 from diacritizer.corpus.sources import catalogue, corpus_checksum
+from diacritizer.display.progress import say
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.mixing import mix
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
-from diacritizer.progress import say
 from diacritizer.runs.folder import is_finished
 from diacritizer.runs.provenance import provenance
 from diacritizer.runs.training import finish_network, finished_as_asked
 from diacritizer.runtime.models import NETWORK_FILE
 from diacritizer.schema import from_table
-from experiments import HERE
-from experiments.model_data import TEACHERS, training_text, word_counts
+from experiments.bundled_model import HERE
+from experiments.bundled_model.model_data import TEACHERS, training_text, word_counts
 
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--rivals", type=click.Path(path_type=Path), required=True, help="The Python that has the teachers.")
+@click.option("--baselines", type=click.Path(path_type=Path), required=True, help="The Python that has the teachers.")
 @click.option("--device", default="cpu")
-def main(folder: Path, rivals: Path, device: str) -> None:
+def main(folder: Path, baselines: Path, device: str) -> None:
     settings = tomlfiles.loads((HERE / "model.toml").read_text("utf-8"))
     run = folder / "run"
     if is_finished(run):
         finished_as_asked(run, settings)
     else:
-        build(settings, folder, rivals, device)
+        build(settings, folder, baselines, device)
     say(f"Try it with `--model {run}`. To bundle it, copy {run / NETWORK_FILE} to diacritizer/runtime/.")
 
 
-def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
+def build(settings: dict, folder: Path, baselines: Path, device: str) -> None:
     from diacritizer.neural.stack import use_device
     from diacritizer.neural.training import WarmStart, train
 
@@ -49,7 +49,7 @@ def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
     for number, round_ in enumerate(settings["rounds"]):
         seed = settings["seed"] + number
         shards = range(shards.stop, shards.stop + round_["wikipedia_shards"])
-        sources = training_text(folder / "data", shards, rivals)
+        sources = training_text(folder / "data", shards, baselines)
         stages = [stage for stage in round_["stages"] for _ in range(stage["epochs"])]
         used = {name: source for name, source in sources.items() if any(name in stage for stage in stages)}
         examples, epochs = mix(used, stages, seed)
@@ -64,7 +64,7 @@ def build(settings: dict, folder: Path, rivals: Path, device: str) -> None:
 
     data = {
         "sources": {name: corpus_checksum(name) for name in sources if name in catalogue()},
-        "words": word_counts(folder / "data", range(shards.stop), rivals),
+        "words": word_counts(folder / "data", range(shards.stop), baselines),
         "model_labelled": {"wikipedia": TEACHERS},
     }
     description = {"settings": settings, "data": data, "provenance": made_by}

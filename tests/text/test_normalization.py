@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from diacritizer.modelspec.inputs import features_of
+from diacritizer.modelspec.windows import windows
 from diacritizer.text.alphabet import is_letter, to_codes
-from diacritizer.text.features import ALPHABET, features_of, to_symbols
-from diacritizer.text.view import clean, view_of
-from diacritizer.text.windows import windows
+from diacritizer.text.features import ALPHABET, to_symbols
+from diacritizer.text.normalization import clean, normalize
 from tests.support import MARKED, mixed_text
 
 
@@ -41,17 +42,17 @@ def test_a_line_reads_the_same_among_others(lines):
 
 @given(mixed_text)
 def test_the_alphabet_holds_all_of_the_view(text):
-    assert {chr(code) for code in view_of(text).codes} <= set(ALPHABET)
+    assert {chr(code) for code in normalize(text).codes} <= set(ALPHABET)
 
 
 @given(st.text("بببب \n", max_size=400), st.integers(8, 50), st.integers(0, 10))
 def test_every_letter_is_in_one_core(text, longest, context):
-    view = view_of(text)
-    covered = np.zeros(len(view.codes), int)
-    for start, end, core_start, core_end in windows(view.codes, view.lines(), longest, context):
+    normalized = normalize(text)
+    covered = np.zeros(len(normalized.codes), int)
+    for start, end, core_start, core_end in windows(normalized.codes, normalized.lines(), longest, context):
         assert start <= core_start < core_end <= end <= start + 1.2 * longest + 3 * context + 1
         covered[core_start:core_end] += 1
-    assert (covered[is_letter(view.codes)] == 1).all()
+    assert (covered[is_letter(normalized.codes)] == 1).all()
 
 
 def features(*lines):

@@ -11,14 +11,14 @@ from diacritizer import score, strip
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_test, modern_dev, wikinews
 from diacritizer.corpus.teachers import project_marks
-from diacritizer.progress import say
+from diacritizer.display.progress import say
+from diacritizer.display.tables import plain
+from diacritizer.files import read_text, split_lines, write_json, write_lines
 from diacritizer.runs.provenance import hardware
-from diacritizer.runs.tables import plain
-from diacritizer.text.files import read_text, split_lines, write_json, write_lines
-from experiments import HERE
-from experiments.processes import APPLY, run_filter
+from experiments.benchmarks import HERE
+from experiments.benchmarks.processes import APPLY, run_filter
 
-RIVALS = ("text2tashkeel", "text2tashkeel-small", "libtashkeel")
+BASELINES = ("text2tashkeel", "text2tashkeel-small", "libtashkeel")
 SENTENCE = "ذهب الطالب إلى المكتبة"
 
 
@@ -46,18 +46,18 @@ def measure(command: list[str], sets: dict[str, list[str]], scratch: Path) -> di
 
 @click.command()
 @click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--rivals", required=True, help="The Python that has the rivals.")
-def main(folder: Path, rivals: str) -> None:
+@click.option("--baselines", required=True, help="The Python that has the baselines.")
+def main(folder: Path, baselines: str) -> None:
     sets = {"fadel_test": fadel_test(), "wikinews": wikinews(), "modern_dev": modern_dev()}
     commands = {"diacritizer": APPLY, "diacritizer, 2 threads": [*APPLY, "--threads", "2"]}
-    commands |= {name: [rivals, str(HERE / "rival.py"), name] for name in RIVALS}
+    commands |= {name: [baselines, str(HERE / "run_baseline.py"), name] for name in BASELINES}
     systems = {}
     with tempfile.TemporaryDirectory() as scratch:
         for name, command in commands.items():
             say(f"Running {name}")
             systems[name] = measure(command, sets, Path(scratch))
     folder.mkdir(parents=True, exist_ok=True)
-    write_json(folder / "rivals.json", {"systems": systems, "hardware": hardware()})
+    write_json(folder / "baselines.json", {"systems": systems, "hardware": hardware()})
 
     rows = [["DER, strict / relaxed", *sets, "Characters/s", "Start-up, s", "Peak MB"]]
     for name, found in systems.items():

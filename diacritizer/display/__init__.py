@@ -1,0 +1,1 @@
+"""What people see: HTML for Jupyter, tables and progress."""

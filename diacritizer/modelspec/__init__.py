@@ -1,0 +1,1 @@
+"""What training and the runtime must agree on: a model's header and its inputs."""

@@ -1,0 +1,31 @@
+"""Changes to a text as offsets into it, so that they can be carried to the document that the text came from."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from diacritizer.text.alphabet import Codes, Indices, from_codes, to_codes
+
+
+def _no_offsets() -> Indices:
+    return np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Edits:
+    """Insertions and removals. Offsets count the code points of the text before any edit, and ascend.
+
+    A letter is replaced by removing it and inserting another at its offset.
+
+    >>> Edits(np.array([1, 1, 3]), to_codes("xyz"), removed=np.array([1])).apply("abc")
+    'axycz'
+    """
+
+    #: `inserted[n]` goes before the character at `offsets[n]`. Insertions at one offset keep their order.
+    offsets: Indices = field(default_factory=_no_offsets)
+    inserted: Codes = field(default_factory=lambda: to_codes(""))
+    removed: Indices = field(default_factory=_no_offsets)
+
+    def apply(self, text: str) -> str:
+        kept = np.delete(to_codes(text), self.removed)
+        return from_codes(np.insert(kept, self.offsets - np.searchsorted(self.removed, self.offsets), self.inserted))
