@@ -1,16 +1,42 @@
 """The few operations that networks are made of, in plain Theano and as fused Ops."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from diacritizer.neural.fused import ops
+from diacritizer.neural.settings import TrainingSettings
 from diacritizer.neural.stack import T, Tensor, theano
 
 if TYPE_CHECKING:
     from diacritizer.neural.layers import RecurrentLayer
 
 
-class Scan:
+class Backend(Protocol):
+    """What layers and optimisers ask for. Values are float32, and row numbers int64."""
+
+    def recurrent(self, layer: "RecurrentLayer", x: Tensor, mask: Tensor) -> Tensor:
+        """Run a layer over (B, T, D) and a mask (B, T), giving (B, T, directions * H)."""
+
+    def affine(self, x: Tensor, W: Tensor, b: Tensor) -> Tensor:
+        """x W + b, for a matrix x."""
+
+    def sum_rows(self, table: Tensor, rows: Tensor) -> Tensor:
+        """`table[rows].sum(axis=1)`, for a matrix of row numbers."""
+
+    def add_rows(self, table: Tensor, rows: Tensor, values: Tensor) -> Tensor:
+        """The table after `table[rows] += values`, for one column of distinct row numbers. It may work in place."""
+
+    def sum_of_squares(self, values: Tensor) -> Tensor:
+        """A scalar, for values of any shape."""
+
+    def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
+        """The weights and both moments after a step along the gradient `g`. It may work in place.
+
+        `numbers` are the step size, β1, β2, ε, the gradient's scale, and the share of `w` that weight decay keeps.
+        """
+
+
+class Scan(Backend):
     """Plain Theano: the readable reference, and the path to a GPU."""
 
     def __init__(self, unrolled_steps: int | None = None) -> None:
@@ -65,7 +91,7 @@ class Scan:
         return [kept * w - step * m / (T.sqrt(v) + epsilon), m, v]
 
 
-class Fused(Scan):
+class Fused(Backend):
     """The same operations in C++, for the CPU."""
 
     def __init__(self, precision: str = "float32") -> None:
@@ -89,3 +115,8 @@ class Fused(Scan):
 
     def adam(self, w: Tensor, m: Tensor, v: Tensor, g: Tensor, numbers: list[Tensor]) -> list[Tensor]:
         return ops.Adam(w.ndim)(w, m, v, g, T.stack(numbers))
+
+
+def backend_for(training: TrainingSettings, device: str = "cpu") -> Backend:
+    """The backend that `training.layers` names on this device."""
+    return Fused(training.precision) if training.layers == "fused" and device == "cpu" else Scan()

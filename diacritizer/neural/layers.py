@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from diacritizer.neural.backends import Scan
+from diacritizer.neural.backends import Backend, Scan
 from diacritizer.neural.stack import T, Tensor, lasagne
 
 Layer: TypeAlias = lasagne.layers.Layer
@@ -48,7 +48,7 @@ class RecurrentLayer(lasagne.layers.MergeLayer):
     def get_output_shape_for(self, input_shapes: list[Shape]) -> Shape:
         return (*input_shapes[0][:2], len(self.reads_backward) * self.width)
 
-    def get_output_for(self, inputs: list[Tensor], backend: Scan = SCAN, **_: Any) -> Tensor:
+    def get_output_for(self, inputs: list[Tensor], backend: Backend = SCAN, **_: Any) -> Tensor:
         return backend.recurrent(self, *inputs)
 
     def by_gate(self, values: Tensor, count: int) -> list[Tensor]:
@@ -117,7 +117,7 @@ class AffineLayer(Layer):
     def get_output_shape_for(self, input_shape: Shape) -> Shape:
         return (*input_shape[:2], self.width)
 
-    def get_output_for(self, x: Tensor, backend: Scan = SCAN, **_: Any) -> Tensor:
+    def get_output_for(self, x: Tensor, backend: Backend = SCAN, **_: Any) -> Tensor:
         return _unflatten(backend.affine(_flatten(x), self.W, self.b), x)
 
 
@@ -133,7 +133,7 @@ class EmbeddingLayer(Layer):
     def get_output_shape_for(self, input_shape: Shape) -> Shape:
         return (*input_shape[:2], self.size)
 
-    def get_output_for(self, rows: Tensor, backend: Scan = SCAN, **_: Any) -> Tensor:
+    def get_output_for(self, rows: Tensor, backend: Backend = SCAN, **_: Any) -> Tensor:
         flat = rows.flatten()[:, None] if self.joined else _flatten(rows)
         return backend.sum_rows(self.W, flat).reshape((rows.shape[0], rows.shape[1], self.size))
 
@@ -144,7 +144,7 @@ class GatherLayer(lasagne.layers.MergeLayer):
     def get_output_shape_for(self, input_shapes: list[Shape]) -> Shape:
         return (*input_shapes[1][:2], input_shapes[0][-1])
 
-    def get_output_for(self, inputs: list[Tensor], backend: Scan = SCAN, **_: Any) -> Tensor:
+    def get_output_for(self, inputs: list[Tensor], backend: Backend = SCAN, **_: Any) -> Tensor:
         vectors, numbers = inputs
         return _unflatten(backend.sum_rows(_flatten(vectors), _flatten(numbers)), numbers)
 

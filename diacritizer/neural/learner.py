@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
-from diacritizer.neural.backends import Fused, Scan
+from diacritizer.neural.backends import Backend
 from diacritizer.neural.batches import Batch
 from diacritizer.neural.fused.ops import THREADS
 from diacritizer.neural.network import Network
@@ -19,10 +19,6 @@ from diacritizer.text.alphabet import Floats
 
 BETA1, BETA2, EPSILON = 0.9, 0.99, 1e-8
 LARGEST_GRADIENT_NORM = 1.0
-
-
-def backend_for(training: TrainingSettings, device: str = "cpu") -> Scan:
-    return Fused(training.precision) if training.layers == "fused" and device == "cpu" else Scan()
 
 
 def use_threads(count: int) -> int:
@@ -64,7 +60,7 @@ def with_table_rows(state: dict[str, np.ndarray], rows: int) -> dict[str, np.nda
 
 
 class Learner:
-    def __init__(self, network: Network, training: TrainingSettings, backend: Scan, weight_decay: float = 0) -> None:
+    def __init__(self, network: Network, training: TrainingSettings, backend: Backend, weight_decay: float = 0) -> None:
         self.network, self.training, self.backend, self.weight_decay = network, training, backend, weight_decay
         #: Everything that a step changes, by name: the weights, and the optimiser's memory of them.
         self.variables = network.parameters()

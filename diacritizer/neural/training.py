@@ -12,10 +12,11 @@ from scipy.special import logsumexp
 from diacritizer.display.progress import progress_bar, say
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import sha256
+from diacritizer.neural.backends import backend_for
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.checkpoint import TrainingState, load_checkpoint, save_checkpoint
 from diacritizer.neural.examples import Examples
-from diacritizer.neural.learner import Learner, backend_for, use_threads, with_table_rows
+from diacritizer.neural.learner import Learner, use_threads, with_table_rows
 from diacritizer.neural.network import Network
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.neural.stack import use_device

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from diacritizer.display.progress import say
+from diacritizer.neural.backends import backend_for
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.examples import Examples
-from diacritizer.neural.learner import Learner, backend_for, use_threads
+from diacritizer.neural.learner import Learner, use_threads
 from diacritizer.neural.network import Network
 from diacritizer.neural.vectors import letter_vectors
 from diacritizer.runs.settings import RunSettings
