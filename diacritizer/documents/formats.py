@@ -1,0 +1,45 @@
+"""The formats, by name and by file extension. A format's module is imported when it is first used."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+from pkgutil import resolve_name
+from typing import Any
+
+from diacritizer.errors import DiacritizerError
+
+
+@dataclass(frozen=True)
+class Format:
+    #: What `--format` and `format=` call it.
+    name: str
+    extensions: tuple[str, ...]
+    #: "module:function" in this folder: a `reader.Reader`, or for an archive an `archives.PartFinder`.
+    function: str
+    #: Whether `--field` means anything.
+    has_fields: bool = False
+    is_archive: bool = False
+
+    def load(self) -> Any:
+        return resolve_name(f"{__package__}.{self.function}")
+
+
+PLAIN_TEXT = Format("text", (".txt",), "plain:read")
+FORMATS = {
+    format.name: format
+    for format in [
+        PLAIN_TEXT,
+    ]
+}
+
+
+def choose_format(name: str | None = None, path: str | PurePath | None = None) -> Format:
+    """The format of this name, or else the one that the path's extension stands for, or else plain text.
+
+    A name may also be an extension, such as "md".
+    """
+    by_extension = {extension: format for format in FORMATS.values() for extension in format.extensions}
+    if name is None:
+        return by_extension.get(PurePath(path or "").suffix.lower(), PLAIN_TEXT)
+    if format := FORMATS.get(name.lower()) or by_extension.get("." + name.lower().lstrip(".")):
+        return format
+    raise DiacritizerError(f"There is no format {name!r}. The formats are {', '.join(FORMATS)}.")
