@@ -52,7 +52,8 @@ def command(
     diacritizer = Diacritizer(
         model, threads=threads, overwrite=overwrite, case_endings=not no_case_endings, pausal=pausal, words=words
     )
+    also_reads = [Path(path) for path in (diacritizer.model.path, words) if path]
     if as_json:
-        filter_text(files, output, encoding, partial(json_lines, diacritizer), "utf-8")
+        filter_text(files, output, encoding, partial(json_lines, diacritizer), "utf-8", also_reads)
     else:
-        filter_text(files, output, encoding, diacritizer.stream)
+        filter_text(files, output, encoding, diacritizer.stream, also_reads=also_reads)

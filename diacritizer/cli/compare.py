@@ -3,9 +3,8 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
-from diacritizer.cli.filtering import STANDARD, read_whole
 from diacritizer.display.tables import FORMATS
-from diacritizer.files import write_file
+from diacritizer.files import open_output, read_text
 from diacritizer.runs import compare
 
 
@@ -34,8 +33,6 @@ def command(
     Example:
       diacritizer compare output/moumen-gru output/moumen-lstm --format markdown
     """
-    report = compare(runs, read_whole(gold, encoding) if gold else None, part, relaxed, encoding).format(style)
-    if output and output != STANDARD:
-        write_file(output, report + "\n")
-    else:
-        click.echo(report)
+    with open_output(output, [*runs, *filter(None, [gold])]) as stream:
+        report = compare(runs, read_text(gold, encoding) if gold else None, part, relaxed, encoding).format(style)
+        stream.write(f"{report}\n".encode(errors="backslashreplace"))  # a run's name need not be valid Unicode

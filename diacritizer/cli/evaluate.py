@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
-from diacritizer.cli.filtering import read_whole
+from diacritizer.files import read_text
 from diacritizer.runs import evaluate
 from diacritizer.scoring.display import score_text
 
@@ -23,6 +23,6 @@ def command(gold: Path, output: Path, model: Path | None, predicted: Path | None
     """
     if model and predicted:
         raise click.UsageError("Give --model or --predicted, not both.")
-    run = evaluate(read_whole(gold, encoding), output, model, read_whole(predicted, encoding) if predicted else None)
+    run = evaluate(read_text(gold, encoding), output, model, read_text(predicted, encoding) if predicted else None)
     figures = run.record["scores"]["test"]["strict"]
     click.echo(f"{score_text(figures)}\n{figures['signature']}")

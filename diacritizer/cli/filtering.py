@@ -1,76 +1,104 @@
 """Stream files or standard input through a function, to standard output or a file."""
 
 import codecs
-import io
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import cast
-
-import click
+from typing import IO
 
 from diacritizer.display.progress import progress_bar
 from diacritizer.errors import DiacritizerError
-from diacritizer.files import BYTE_ORDER_MARK, atomic_file, decode_stream
+from diacritizer.files import BYTE_ORDER_MARK, LINE_END, STANDARD, TextSource, input_name, open_input, open_output
 
-STANDARD = Path("-")
+#: Turns the chunks of one input's text into the chunks of its result.
+Change = Callable[[Iterable[str]], Iterable[str]]
+Advance = Callable[[float], None]
 
 
 def filter_text(
     files: Sequence[Path],
     output: Path | None,
     encoding: str,
-    change: Callable[[Iterable[str]], Iterable[str]],
-    output_encoding: str | None = None,
+    change: Change,
+    report_encoding: str | None = None,
+    also_reads: Sequence[Path] = (),
 ) -> None:
-    """Text goes out in the encoding that it came in, unless another is named."""
-    to_file = output not in (None, STANDARD)
-    shows_bar = bool(files) and all(path.is_file() for path in files) and (to_file or not sys.stdout.isatty())
-    bar = progress_bar("Reading", sum(path.stat().st_size for path in files)) if shows_bar else nullcontext(None)
-    with atomic_file(cast(Path, output)) if to_file else nullcontext(sys.stdout.buffer) as sink, bar as advance:
-        for path in files or [STANDARD]:
-            with _open(path) as source:
-                if path.is_file() and os.path.sameopenfile(source.fileno(), sink.fileno()):
-                    raise DiacritizerError(
-                        f"{path} is both the input and standard output. Use -o to change a file in place."
-                    )
-                exact = _exact_encoding(encoding, source)
-                chunks = decode_stream(source, _name(path), exact)
-                encoder = codecs.getincrementalencoder(output_encoding or exact)()
-                for text in change(_counted(chunks, exact, advance) if advance else chunks):
-                    try:
-                        sink.write(encoder.encode(text))
-                    except UnicodeEncodeError as error:
-                        raise DiacritizerError(
-                            f"The result cannot be written in {encoding}. Convert {_name(path)} to UTF-8."
-                        ) from error
-                    sink.flush()
+    """Write the result of `change` for each input in turn.
+
+    Args:
+        files: The inputs. With none, standard input is read.
+        output: The output, or None for standard output. It may be the input, if there is only one.
+        encoding: The inputs' encoding, and the output's.
+        change: Called once for each input.
+        report_encoding: The output's encoding, if it is a report on the text. A report never replaces its input.
+        also_reads: Other files that the output must not replace, such as a word list.
+    """
+    files = files or [STANDARD]
+    if len(files) == 1 and not report_encoding:
+        opened = open_output(output, also_reads, edited=files[0])
+    else:
+        opened = open_output(output, [*files, *also_reads])
+    with opened as stream, reading_progress(files, stream) as advance:
+        sink = TextSink(stream, report_encoding)
+        for path in files:
+            with open_input(path) as content:
+                sink.write(TextSource(content, input_name(path), encoding), change, advance)
 
 
-def read_whole(path: Path, encoding: str) -> str:
-    with _open(path) as source:
-        return "".join(decode_stream(source, _name(path), encoding)).removeprefix(BYTE_ORDER_MARK)
+def reading_progress(files: Sequence[Path], output: IO[bytes]) -> AbstractContextManager[Advance | None]:
+    """A bar over the files' bytes, unless their size is unknown or the result goes to the terminal too."""
+    if sys.stderr.isatty() and not output.isatty() and all(path != STANDARD and path.is_file() for path in files):
+        return progress_bar("Reading", sum(path.stat().st_size for path in files))
+    return nullcontext()
 
 
-def _open(path: Path) -> io.BufferedReader:
-    return cast(io.BufferedReader, click.open_file(str(path), "rb"))
+class TextSink:
+    """Joins the results for one or more inputs into one readable text.
+
+    The first input with any text sets the byte order, and only it keeps its byte-order mark. A result that
+    lacks a final line end gets one if another follows, so that their words stay apart.
+    """
+
+    def __init__(self, stream: IO[bytes], encoding: str | None = None) -> None:
+        self._stream, self._encoding = stream, encoding
+        self._started = self._within_line = False
+        self._line_end = "\n"
+
+    def write(self, source: TextSource, change: Change, advance: Advance | None = None) -> None:
+        """Stream one input through `change`, calling `advance` with each count of bytes read.
+
+        Raises DiacritizerError if the encoding has no way to write the result.
+        """
+        encoding = self._encoding or source.encoding
+        encoder = codecs.getincrementalencoder(encoding)()
+        try:
+            for text in self._joined(change(_counted(source, advance) if advance else source)):
+                self._encoding = encoding
+                self._stream.write(encoder.encode(text))
+                self._stream.flush()
+            self._stream.write(encoder.encode("", final=True))
+        except UnicodeEncodeError as error:
+            raise DiacritizerError(
+                f"The result cannot be written in {encoding}. Convert {source.name} to UTF-8."
+            ) from error
+
+    def _joined(self, chunks: Iterable[str]) -> Iterator[str]:
+        separator = self._line_end if self._within_line else ""
+        for number, text in enumerate(filter(None, chunks)):
+            body = text if number else text.removeprefix(BYTE_ORDER_MARK)
+            if not self._started:
+                yield text
+            elif body:
+                yield separator + body
+            self._started = True
+            if body:
+                separator, self._within_line = "", not LINE_END.match(body[-1])
+            if line_end := LINE_END.search(body):
+                self._line_end = line_end[0]
 
 
-def _name(path: Path) -> str:
-    return "Standard input" if path == STANDARD else str(path)
-
-
-def _exact_encoding(encoding: str, source: io.BufferedReader) -> str:
-    """These codecs write their own byte-order mark and byte order, and the input's must come back."""
-    if encoding in ("utf-16", "utf-32"):
-        big_endian = source.peek(4).startswith(BYTE_ORDER_MARK.encode(f"{encoding}-be"))
-        return f"{encoding}-be" if big_endian else f"{encoding}-le"
-    return encoding.removesuffix("-sig")
-
-
-def _counted(chunks: Iterable[str], encoding: str, advance: Callable[[float], None]) -> Iterator[str]:
-    for chunk in chunks:
+def _counted(source: TextSource, advance: Advance) -> Iterator[str]:
+    for chunk in source:
         yield chunk
-        advance(len(chunk.encode(encoding)))
+        advance(len(chunk.encode(source.encoding)))

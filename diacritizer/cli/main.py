@@ -1,8 +1,10 @@
 """The `diacritizer` command: finds the subcommand, and turns a user's mistake into one line."""
 
+import errno
 import importlib
 import os
 import signal
+import stat
 import sys
 from typing import NoReturn
 
@@ -12,6 +14,7 @@ from diacritizer.errors import DiacritizerError
 from diacritizer.version import __version__
 
 COMMANDS = ["apply", "strip", "buckwalter", "score", "train", "evaluate", "compare", "check", "doctor"]
+_ON_WINDOWS = os.name == "nt"
 
 
 class LazyGroup(click.Group):
@@ -40,10 +43,9 @@ def main() -> NoReturn:
 
 
 def run_command(command: click.Command, name: str | None = None) -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    # Leave by an exception, so that an unfinished file is removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    """Run a command as the whole program, and exit. A user's mistake gets one line, and no traceback."""
+    _prepare_standard_streams()
+    _exit_on_signals()
     try:
         sys.exit(command.main(prog_name=name, standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -58,8 +60,45 @@ def run_command(command: click.Command, name: str | None = None) -> NoReturn:
     except MemoryError:
         _fail("Out of memory. Try a smaller input, network or batch.")
     except OSError as error:
+        reader_left = _is_closed_windows_pipe(error)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit would try the failed write again
+        if reader_left:
+            sys.exit(1)
+        if error.errno == errno.EBADF:
+            _fail("An input or output stream is closed, or open in the wrong direction. Check the redirections.")
         _fail(f"{error.filename or 'Cannot go on'}: {error.strerror or error}.")
+
+
+def _prepare_standard_streams() -> None:
+    """Write UTF-8 in any locale, and give each closed stream a stand-in, so that no file takes its descriptor."""
+    # The stand-ins for input and output are open in the wrong direction, so only a command that uses them fails.
+    for name, mode, flags in (("stdin", "r", os.O_WRONLY), ("stdout", "w", os.O_RDONLY), ("stderr", "w", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, flags), mode))
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+
+
+def _exit_on_signals() -> None:
+    """Leave by an exception, so that an unfinished file is removed. A signal that is ignored (nohup) stays so."""
+
+    def leave(number: int, _frame: object) -> NoReturn:
+        signal.signal(number, signal.SIG_IGN)  # a closing terminal sends it twice, which would cut the tidying short
+        sys.exit(128 + number)
+
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, leave)
+
+
+def _is_closed_windows_pipe(error: OSError) -> bool:
+    """Click ends quietly on EPIPE, but Windows reports a pipe whose reader has left as EINVAL."""
+    return (
+        _ON_WINDOWS
+        and error.errno == errno.EINVAL
+        and error.filename is None
+        and stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    )
 
 
 def _fail(message: str, status: int = 1) -> NoReturn:

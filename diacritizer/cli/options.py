@@ -1,15 +1,25 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.files import known_encoding
+from diacritizer.files import existing, known_encoding
+
+
+class _OutputPath(click.Path):
+    """Refuses a path that leads nowhere, such as a loop of links, before any work is done."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        existing(Path(value))
+        return super().convert(value, param, ctx)
+
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 ANY_PATH = click.Path(path_type=Path)
-NEW_FOLDER = click.Path(file_okay=False, path_type=Path)
+NEW_FOLDER = _OutputPath(file_okay=False, path_type=Path)
 
 
 def _known_encoding(context: click.Context, option: click.Parameter, name: str) -> str:
@@ -21,7 +31,10 @@ def _known_encoding(context: click.Context, option: click.Parameter, name: str) 
 
 files = click.argument("files", nargs=-1, type=INPUT_FILE)
 output = click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write here, and not to standard output."
+    "-o",
+    "--output",
+    type=_OutputPath(dir_okay=False, readable=False, path_type=Path),
+    help="Write here, and not to standard output.",
 )
 encoding = click.option(
     "--encoding",

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
-from diacritizer.cli.filtering import read_whole
 from diacritizer.display.progress import say
+from diacritizer.files import read_text
 from diacritizer.scoring import display
 from diacritizer.scoring.alignment import Alignment, TooLongToAlign
 from diacritizer.scoring.mlf import align_mlfs, is_mlf, parse_mlf
@@ -28,7 +28,7 @@ def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: boo
     Example:
       diacritizer strip gold.txt | diacritizer apply | diacritizer score gold.txt --diff
     """
-    gold_text, predicted_text = read_whole(gold, encoding), read_whole(predicted, encoding)
+    gold_text, predicted_text = read_text(gold, encoding), read_text(predicted, encoding)
     if not (is_mlf(gold_text) or is_mlf(predicted_text)):
         _print_score(score(gold_text, predicted_text, relaxed), diff, as_json)
     elif relaxed or diff:
