@@ -7,7 +7,8 @@ from diacritizer.runs.folder import Run, finish_run, require_unused
 from diacritizer.runs.provenance import provenance
 from diacritizer.runtime.diacritizer import Diacritizer
 from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, HmmModel
-from diacritizer.text.marks import strip
+from diacritizer.scoring.pairing import check_gold
+from diacritizer.scoring.reading import undiacritized
 
 
 def evaluate(gold: str, folder: str | Path, model: str | Path | None = None, predicted: str | None = None) -> Run:
@@ -15,8 +16,9 @@ def evaluate(gold: str, folder: str | Path, model: str | Path | None = None, pre
     require_unused(Path(folder), "Name another folder with -o.")
     files, settings = {}, {}
     if predicted is None:
+        check_gold(gold)
         diacritizer = Diacritizer(model)
-        predicted = diacritizer(strip(gold))
+        predicted = diacritizer(undiacritized(gold))
         files[HMM_FILE if isinstance(diacritizer.model, HmmModel) else NETWORK_FILE] = (
             diacritizer.model.path.read_bytes()
         )

@@ -10,7 +10,7 @@ from typing import Any
 from diacritizer.display import html
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import check_format, read_text, sha256, write_file, write_json
-from diacritizer.scoring.score import Score, score
+from diacritizer.scoring.score import Score, counting_version, score
 
 RUN_FORMAT = 1
 #: Written last: a folder that has it holds a finished run.
@@ -52,7 +52,8 @@ class Run:
             self._verified(name)
         for part, counts in self.record["scores"].items():
             for count, stored in counts.items():
-                found = self.score(part, _COUNTS[count]).as_dict()
+                version = counting_version(stored.get("signature"))
+                found = score(self.gold(part), self.predicted(part), _COUNTS[count], version=version).as_dict()
                 for metric, value in stored.items():
                     if value != found.get(metric) and not (
                         isinstance(value, float) and math.isclose(value, found.get(metric) or 0)

@@ -1,5 +1,6 @@
 """One call that scores a prediction, and the result that it gives."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from typing import Any
@@ -7,38 +8,47 @@ from typing import Any
 import numpy as np
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.files import sha256
 from diacritizer.scoring import display, significance
 from diacritizer.scoring.alignment import Alignment, TooLongToAlign, align
 from diacritizer.scoring.mistakes import CATEGORIES, Mistake, find_mistakes
-from diacritizer.scoring.pairing import Pair, Text, pair_texts
+from diacritizer.scoring.pairing import COUNTING_VERSION, Pair, pair_texts
 from diacritizer.scoring.rates import Tally, error_rates
+from diacritizer.scoring.reading import Text
 from diacritizer.text.alphabet import LABELS, Indices
 from diacritizer.text.khorsheed import spoken_places, to_models
 
-#: Raise this if any figure would change for the same two texts.
-COUNTING_VERSION = 1
 MLF_SIGNATURE = f"count:labels|htk:10-7-7|version:{COUNTING_VERSION}"
 _HTK_METRICS = ("correction_rate", "accuracy")
 
 
-def score(gold: Text, predicted: Text, relaxed: bool = False) -> "Score":
+def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = COUNTING_VERSION) -> "Score":
     """Score marked text against the gold. Each is one string, or an iterable of lines.
 
     >>> score("كَتَبَ الْوَلَدُ", "كَتَبَ الْوَلَدَ").der
     12.5
     """
-    return Score(pair_texts(gold, predicted), relaxed)
+    if version not in range(1, COUNTING_VERSION + 1):
+        raise DiacritizerError(
+            f"There is no counting version {version} here: the newest is {COUNTING_VERSION}. Upgrade diacritizer."
+        )
+    return Score(pair_texts(gold, predicted, relaxed, version), relaxed, version)
+
+
+def counting_version(signature: object) -> int:
+    """The version that a stored signature names, to give to `score`. Raises `DiacritizerError` if it names none."""
+    if not (named := re.search(r"\|version:(\d{1,9})$", str(signature))):
+        raise DiacritizerError(f"The stored signature {signature!r} names no counting version.")
+    return int(named[1])
 
 
 class Score:
     """Every figure is a percentage, and an attribute: `der`, `wer_no_ending`, `correction_rate` and so on."""
 
-    def __init__(self, pair: Pair, relaxed: bool) -> None:
-        self.pair = pair.relaxed() if relaxed else pair
+    def __init__(self, pair: Pair, relaxed: bool, version: int) -> None:
+        self.pair = pair
         self._rates = error_rates(self.pair)
-        count, gold = "relaxed" if relaxed else "strict", sha256(pair.codes.tobytes() + pair.gold.tobytes())[:12]
-        self.signature = f"count:{count}|letters:36|classes:15|htk:10-7-7+spaces|gold:{gold}|version:{COUNTING_VERSION}"
+        count, gold = "relaxed" if relaxed else "strict", pair.gold_checksum[:12]
+        self.signature = f"count:{count}|letters:36|classes:15|htk:10-7-7+spaces|gold:{gold}|version:{version}"
 
     def __getattr__(self, metric: str) -> float:
         if metric in _HTK_METRICS or metric in vars(self).get("_rates", ()):

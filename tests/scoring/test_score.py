@@ -21,7 +21,7 @@ PUBLISHED = {
 @pytest.mark.parametrize("system", PUBLISHED)
 def test_the_published_figures(system):
     texts = read_file("fadel", "test.txt"), read_file("fadel-outputs", f"{system}.txt")
-    strict, relaxed = score(*texts), score(*texts, relaxed=True)
+    strict, relaxed = score(*texts), score(*texts, relaxed=True, version=1)
     figures = [
         getattr(strict, rate + kind)
         for kind in ("", "_no_ending", "_marked", "_marked_no_ending")
