@@ -102,18 +102,16 @@ def _from_mirror(source: Source, path: Path) -> bytes:
 
 
 def _download(source: Source) -> bytes:
-    import pooch
+    from diacritizer.corpus.downloading import cause_of, download
 
     say(f"Downloading {source.corpus}/{source.name}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "download")
         try:
-            pooch.HTTPDownloader(progressbar=os.isatty(2), timeout=60)(source.url, str(path), None)
+            download(source.url, path)
             content = _join_articles(path) if source.url.endswith(".tar.gz") else path.read_bytes()
         except (OSError, EOFError, tarfile.TarError) as error:
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            cause = f"HTTP {status}" if status else type(error).__name__
-            raise DiacritizerError(f"Cannot download {source.url} ({cause}). {_REMEDY}") from error
+            raise DiacritizerError(f"Cannot download {source.url} ({cause_of(error)}). {_REMEDY}") from error
     if sha256(content) != source.sha256:
         raise DiacritizerError(f"The download of {source.url} has the wrong checksum. {_REMEDY}")
     return content
