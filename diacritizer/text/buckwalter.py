@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator
 
 from diacritizer.text.alphabet import LETTERS, MARKS, TATWEEL
 
-_ARABIC = LETTERS + MARKS + TATWEEL + "\u0670\u0671"
-_ASCII = "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYy" + "FNKaui~o" + "_`{"
+_ARABIC = LETTERS + MARKS + TATWEEL + "\u0670\u0671" + "پچڤگ"
+_ASCII = "'|>&<}AbptvjHxd*rzs$SDTZEgfqklmnhwYy" + "FNKaui~o" + "_`{" + "PJVG"
 _FORWARD = str.maketrans(dict(zip(_ARABIC, _ASCII, strict=True)) | {taken: "\\" + taken for taken in _ASCII + "\\"})
 _BACK = str.maketrans(_ASCII, _ARABIC)
 _ESCAPED = re.compile(rf"\\([{re.escape(_ASCII)}\\])")
