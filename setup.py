@@ -23,17 +23,20 @@ setup(
     description="Restore the marks of Arabic text, and reproduce two papers on doing so",
     long_description=(HERE / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
-    license="MIT",
+    license="MIT for the code. The bundled model learnt from GPL-2 and CC BY-SA 4.0 text: see model-card.md",
+    license_files=["LICENSE", "docs/model-card.md"],
     python_requires=">=3.10",
     packages=find_packages(include=["diacritizer", "diacritizer.*"]),
     package_data={"": ["py.typed", "*.h", "*.toml", "*.onnx"]},
     install_requires=[
         "click>=8.2",
         "numpy>=1.23",
-        "onnxruntime>=1.17",
+        "onnxruntime>=1.19",  # the first that imports under NumPy 2
         "pooch[progress]>=1.7",
+        "requests>=2.30",
         "rich>=13",
         "tomli>=2; python_version < '3.11'",
+        "urllib3>=2",  # the first that notices a download which is cut short
     ],
     extras_require={
         "train": [f"{package}; python_version < '3.12'" for package in TRAIN],
@@ -43,6 +46,7 @@ setup(
     classifiers=[
         "Natural Language :: Arabic",
         "Programming Language :: Python :: 3",
+        *(f"Programming Language :: Python :: 3.{minor}" for minor in range(10, 15)),
         "Topic :: Text Processing :: Linguistic",
         "Typing :: Typed",
     ],
