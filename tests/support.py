@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -64,3 +65,8 @@ def only_marks_were_added(before, after):
         else:
             return False
     return all(found in MARKS for found in remaining)
+
+
+def nfc(text):
+    """Editors save a vowel before its shadda, and we write it after."""
+    return unicodedata.normalize("NFC", text)

@@ -20,6 +20,7 @@ from diacritizer.runtime.records import json_lines
 @click.option("--overwrite", is_flag=True, help="Replace the marks that letters already have.")
 @click.option("--no-case-endings", is_flag=True, help="Leave the vowel off each word's last letter.")
 @click.option("--pausal", is_flag=True, help="Give the spoken form before punctuation and line ends.")
+@click.option("--fix-spelling", is_flag=True, help="Also restore missing hamzas, ة and ي. This changes letters.")
 @click.option(
     "--words",
     type=click.Path(exists=True, dir_okay=False),
@@ -37,6 +38,7 @@ def command(
     overwrite: bool,
     no_case_endings: bool,
     pausal: bool,
+    fix_spelling: bool,
     words: str | None,
     as_json: bool,
 ) -> None:
@@ -50,7 +52,13 @@ def command(
       diacritizer apply story.txt --pausal -o spoken.txt
     """
     diacritizer = Diacritizer(
-        model, threads=threads, overwrite=overwrite, case_endings=not no_case_endings, pausal=pausal, words=words
+        model,
+        threads=threads,
+        overwrite=overwrite,
+        case_endings=not no_case_endings,
+        pausal=pausal,
+        fix_spelling=fix_spelling,
+        words=words,
     )
     also_reads = [Path(path) for path in (diacritizer.model.path, words) if path]
     if as_json:

@@ -8,7 +8,7 @@ import numpy as np
 
 from diacritizer.hmm.models import ModelSet, Recogniser
 from diacritizer.hmm.training import HmmSettings
-from diacritizer.modelspec.header import model_header
+from diacritizer.modelspec.header import HMM, model_header
 from diacritizer.text.khorsheed import MODEL_NAMES
 
 
@@ -18,7 +18,7 @@ def export_hmm(recogniser: Recogniser, settings: HmmSettings, provenance: dict[s
         "emissions": recogniser.models.emissions,
         "bigram": recogniser.bigram,
     }
-    stored = model_header(asdict(settings), provenance) | {"models": MODEL_NAMES}
+    stored = model_header(HMM, asdict(settings), provenance) | {"models": MODEL_NAMES}
     return json.dumps(stored | {name: array.tolist() for name, array in arrays.items()}, ensure_ascii=False).encode()
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from diacritizer.text.alphabet import LABELS, LETTERS, Indices, Labels, shifted
+from diacritizer.text.alphabet import LABELS, LETTERS, Flags, Indices, Labels, shifted
 from diacritizer.text.features import (
     ALPHABET,
     EDGE_SYMBOL,
@@ -24,13 +24,17 @@ from diacritizer.text.features import (
 _TRIMS = ((0, 0), (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (1, 1), (2, 2))
 _PREFIXES, _SUFFIXES = (2,), (2, 3)
 WORD_FEATURES = len(_TRIMS) + len(_PREFIXES) + len(_SUFFIXES) + 1
-#: The first so many features name the whole word, and the first so many most of it.
+#: The first two features hash the whole word, and the first nine most or all of it.
 WHOLE_WORD_FEATURES, STEM_FEATURES = 2, len(_TRIMS)
 _FROM_START, _FROM_END = 8, 4
 #: Rows of the small table that tags a letter with its given label and its place in the word.
 LETTER_TAGS = len(LABELS) + _FROM_START * _FROM_END
 #: Rows of the small table that tags a word with the labels given on its first two and last two letters.
 WORD_TAGS = 4 * len(LABELS)
+
+#: A whole-word network sees so many earlier labels. Each is a label, "unknown" or "none", in a table of its own.
+HISTORY, UNKNOWN_LABEL, NO_LABEL = 4, len(LABELS), len(LABELS) + 1
+HISTORY_ROWS = HISTORY * (NO_LABEL + 1)
 
 # A word's pattern keeps the letters that affixes and long vowels are made of, and hides its root.
 _PATTERN = np.array(
@@ -93,6 +97,18 @@ def features_of(
         "word_tags": given[tagged] + len(LABELS) * np.arange(4),
     }
     return Features(places, step_bounds, word_bounds, per_step, per_word)
+
+
+def label_history(labels: Labels, opens_word: Flags) -> Labels:
+    """For each of N letters, the labels of the letters before it in its word, nearest first: (N, HISTORY)."""
+    places = np.arange(len(labels))
+    earlier = places[:, None] - np.arange(1, HISTORY + 1)
+    in_word = earlier >= np.maximum.accumulate(places * opens_word)[:, None]
+    return np.where(in_word, labels.take(earlier, mode="clip"), np.uint8(NO_LABEL))
+
+
+def history_rows(history: Labels) -> Indices:
+    return history + (NO_LABEL + 1) * np.arange(HISTORY)
 
 
 def _word_rows(symbols: Symbols, starts: Indices, ends: Indices, table_rows: int) -> Indices:

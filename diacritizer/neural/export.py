@@ -8,7 +8,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from diacritizer.modelspec.header import HEADER_KEY, model_header
+from diacritizer.modelspec.header import HEADER_KEY, LINE_NETWORK, model_header
 from diacritizer.neural.layers import AffineLayer, EmbeddingLayer, GatherLayer, GRULayer, Layer, RecurrentLayer
 from diacritizer.neural.network import Network
 from diacritizer.neural.stack import lasagne
@@ -35,7 +35,10 @@ def export(
         opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid("com.microsoft", 1)],
         ir_version=IR_VERSION,
     )
-    header = model_header(asdict(network.settings), provenance) | {"alphabet": ALPHABET, "temperature": temperature}
+    header = model_header(LINE_NETWORK, asdict(network.settings), provenance) | {
+        "alphabet": ALPHABET,
+        "temperature": temperature,
+    }
     helper.set_model_props(model, {HEADER_KEY: json.dumps(header, ensure_ascii=False)})
     onnx.checker.check_model(model)
     return model.SerializeToString()

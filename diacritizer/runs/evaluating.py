@@ -6,7 +6,8 @@ from diacritizer.files import sha256
 from diacritizer.runs.folder import Run, finish_run, require_unused
 from diacritizer.runs.provenance import provenance
 from diacritizer.runtime.diacritizer import Diacritizer
-from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, HmmModel
+from diacritizer.runtime.hmm import HmmModel
+from diacritizer.runtime.loading import HMM_FILE, NETWORK_FILE
 from diacritizer.scoring.pairing import check_gold
 from diacritizer.scoring.reading import undiacritized
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,8 +20,8 @@ from diacritizer.runs.data import load_split
 from diacritizer.runs.folder import Run, finish_run, is_finished, open_run, require_unused
 from diacritizer.runs.provenance import provenance
 from diacritizer.runs.settings import RunSettings
-from diacritizer.runtime.models import HMM_FILE, NETWORK_FILE, load_model
-from diacritizer.runtime.reading import likeliest_marks
+from diacritizer.runtime.loading import HMM_FILE, NETWORK_FILE, load_model
+from diacritizer.runtime.pipeline import predict_unconstrained
 from diacritizer.text.alphabet import in_blocks
 from diacritizer.text.khorsheed import MODEL_NAMES
 from diacritizer.text.marks import strip
@@ -118,5 +117,8 @@ def _finish(
     with ThreadPoolExecutor(threads) as pool:
         for part, lines in held_out.items():
             blocks = [strip(join_lines(block)) for block in in_blocks(lines, 50_000)]
-            texts[part] = join_lines(lines), "".join(pool.map(partial(likeliest_marks, model), blocks))
+            texts[part] = (
+                join_lines(lines),
+                "".join(pool.map(lambda block: predict_unconstrained(block, model).marked, blocks)),
+            )
     return finish_run(folder, description, files, texts)

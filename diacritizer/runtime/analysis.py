@@ -1,47 +1,76 @@
-"""A marked text with each word's place, confidence and next-best readings."""
+"""A diacritized text with each word's place, confidence and next-best readings."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from diacritizer.display import html
-from diacritizer.runtime.reading import Reading
-from diacritizer.text.alphabet import from_codes, is_letter, run_ends, run_starts
+from diacritizer.runtime.pipeline import Prediction
+from diacritizer.text.alphabet import Indices, is_letter, run_ends, run_starts
 
-ALTERNATIVES = 3
-#: A reading less likely than this is not worth listing.
-LEAST_LIKELY = 0.001
 #: In HTML, letters less sure than this are picked out.
 DOUBTFUL = 0.9
+_DECIMALS = 4
 
 
 @dataclass(frozen=True)
 class Alternative:
+    """Another reading of a word, and its probability."""
+
     marked: str
     confidence: float
 
 
 @dataclass(frozen=True)
 class Word:
-    #: The word is `text[start:end]` of the input.
+    """One word of an analysis.
+
+    Attributes:
+        start, end: the word is `text[start:end]` of the input.
+        marked: the word with its diacritics.
+        confidence: the probability that the whole word is right: the product of `letter_confidence`.
+        letter_confidence: each letter's probability, given the diacritics before it in the word.
+        alternatives: the next-best whole readings, the likeliest first.
+    """
+
     start: int
     end: int
     marked: str
-    #: The product of its letters' probabilities.
     confidence: float
     letter_confidence: list[float]
-    #: The likeliest readings that differ in one letter.
     alternatives: list[Alternative]
+
+    def moved(self, by: int) -> "Word":
+        """The same word, further on in a longer text."""
+        return Word(
+            self.start + by, self.end + by, self.marked, self.confidence, self.letter_confidence, self.alternatives
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"alternatives": [dict(vars(other)) for other in self.alternatives]}
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """What `Diacritizer.analyze` returns.
+
+    Attributes:
+        text: the input.
+        marked: the input with its diacritics.
+        words: its Arabic words in order. Their spans never overlap.
+    """
+
     text: str
     marked: str
     words: list[Word] = field(repr=False)
-    #: The span in `marked` of each doubtful letter with its marks, and its probability.
+    #: The span in `marked` of each doubtful letter with its diacritics, and its probability.
     doubts: list[tuple[int, int, float]] = field(repr=False)
+
+    def as_dict(self) -> dict[str, Any]:
+        """The text, the diacritized text and the words as plain values, ready for `json.dumps`."""
+        return {"text": self.text, "marked": self.marked, "words": [word.as_dict() for word in self.words]}
 
     def __str__(self) -> str:
         return self.marked
@@ -57,53 +86,49 @@ def join_analyses(parts: Iterable[Analysis]) -> Analysis:
     for part in parts:
         texts.append(part.text)
         marked.append(part.marked)
-        words += [replace(word, start=word.start + offset, end=word.end + offset) for word in part.words]
+        words += [word.moved(offset) for word in part.words] if offset else part.words
         doubts += [(start + marked_offset, end + marked_offset, sure) for start, end, sure in part.doubts]
         offset, marked_offset = offset + len(part.text), marked_offset + len(part.marked)
     return Analysis("".join(texts), "".join(marked), words, doubts)
 
 
-def analyse(reading: Reading) -> Analysis:
-    normalized, piece, labels = reading.normalized, reading.piece, reading.labels
-    codes, moved = reading.write(labels)
-    marked = from_codes(codes)
-    letters = is_letter(normalized.codes) & (normalized.origin >= piece.start) & (normalized.origin < piece.end)
-    starts, ends = normalized.origin - piece.start, np.minimum(normalized.mark_place, piece.end) - piece.start
-    sure = reading.probabilities[np.arange(len(labels)), labels].astype(float)
-    odds = reading.probabilities / sure[:, None].clip(1e-20)
-    odds[np.arange(len(labels)), labels] = 0
-
+def analyse(prediction: Prediction) -> Analysis:
+    """Offsets are into the prediction's prose. A word has at most one alternative fewer than it has readings."""
+    text, probabilities = prediction.text, prediction.readings.probabilities.astype(float)
+    # A ligature that stands for a whole phrase, such as ﷺ, takes no diacritics and is no word.
+    letters = is_letter(text.codes) & ~text.in_phrase
     firsts, lasts = np.flatnonzero(run_starts(letters)), np.flatnonzero(run_ends(letters))
-    confidences = np.multiply.reduceat(np.where(letters, sure, 1), firsts)
-    spans = np.stack([starts[firsts], ends[lasts]], axis=1)
-    readings = [
-        {marked[start:end]: sure}
-        for (start, end), sure in zip(moved[spans].tolist(), confidences.tolist(), strict=True)
+    starts, ends = text.origin[firsts], text.mark_place[lasts]
+    confidences = np.multiply.reduceat(np.where(letters, probabilities, 1), firsts, axis=1)  # (readings, words)
+
+    edits = prediction.edits()
+    marked = edits.apply(prediction.prose)
+    sure, rounded = probabilities[0], probabilities[0].round(_DECIMALS).tolist()
+    columns = starts, ends, edits.moved(starts), edits.moved(ends), confidences[0].round(_DECIMALS), firsts, lasts + 1
+    words = [
+        Word(start, end, marked[marked_start:marked_end], confidence, rounded[first:stop], [])
+        for start, end, marked_start, marked_end, confidence, first, stop in _rows(*columns)
     ]
+    for rank in range(1, len(confidences)):
+        _add_alternatives(words, prediction, rank, confidences[rank], starts, ends)
 
-    # Each round makes the next-best change in every word at once.
-    places, others = np.nonzero(letters[:, None] & (odds >= LEAST_LIKELY))
-    word_of = np.searchsorted(firsts, places, side="right") - 1
-    chances = confidences[word_of] * odds[places, others]
-    order = np.lexsort((-chances, word_of))
-    rank = np.arange(len(order)) - np.searchsorted(word_of[order], word_of[order])
-    for round_ in range(ALTERNATIVES):
-        changes = order[(rank == round_) & (chances[order] >= LEAST_LIKELY)]
-        changed = labels.copy()
-        changed[places[changes]] = others[changes]
-        other_codes, other_moved = reading.write(changed)
-        other = from_codes(other_codes)
-        for word, (start, end), chance in zip(
-            word_of[changes], other_moved[spans[word_of[changes]]], chances[changes].tolist(), strict=True
-        ):
-            readings[word].setdefault(other[start:end], chance)
+    doubtful = np.flatnonzero(letters & text.writable & (sure < DOUBTFUL))
+    doubts = _rows(edits.moved(text.origin[doubtful]), edits.moved(text.mark_place[doubtful]), sure[doubtful])
+    return Analysis(prediction.prose, marked, words, list(doubts))
 
-    words, rounded = [], sure.round(4).tolist()
-    for (start, end), first, last, found in zip(spans.tolist(), firsts.tolist(), lasts.tolist(), readings, strict=True):
-        best, *others_ = (Alternative(text, round(chance, 4)) for text, chance in found.items())
-        words.append(Word(start, end, best.marked, best.confidence, rounded[first : last + 1], others_))
-    doubtful = np.flatnonzero(letters & normalized.writable & (sure < DOUBTFUL))
-    doubts = list(
-        zip(moved[starts[doubtful]].tolist(), moved[ends[doubtful]].tolist(), sure[doubtful].tolist(), strict=True)
-    )
-    return Analysis(piece.text[piece.start : piece.end], marked, words, doubts)
+
+def _add_alternatives(
+    words: list[Word], prediction: Prediction, rank: int, confidences: np.ndarray, starts: Indices, ends: Indices
+) -> None:
+    """Under a style such as `pausal`, two readings may be written alike. Only the likelier is listed."""
+    numbers = np.flatnonzero(confidences)
+    edits = prediction.edits(rank)
+    marked, spans = edits.apply(prediction.prose), map(edits.moved, (starts[numbers], ends[numbers]))
+    for number, start, end, confidence in _rows(numbers, *spans, confidences[numbers].round(_DECIMALS)):
+        word, reading = words[number], marked[start:end]
+        if reading != word.marked and all(reading != other.marked for other in word.alternatives):
+            word.alternatives.append(Alternative(reading, confidence))
+
+
+def _rows(*columns: np.ndarray) -> Iterable[tuple]:
+    return zip(*(column.tolist() for column in columns), strict=True)

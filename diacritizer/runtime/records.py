@@ -3,8 +3,8 @@
 import json
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from io import StringIO
 
+from diacritizer.files import split_lines
 from diacritizer.runtime.diacritizer import Diacritizer
 
 # Legal inside JSON, but some readers of lines would split a record at them.
@@ -16,13 +16,14 @@ def json_lines(diacritizer: Diacritizer, chunks: Iterable[str]) -> Iterator[str]
     number, column = 1, 0
     for analysis in diacritizer.stream_analyses(chunks):
         starts, records, at = [word.start for word in analysis.words], [], 0
-        for text, marked in zip(StringIO(analysis.text), StringIO(analysis.marked), strict=True):
-            words = [
-                vars(word) | {"start": word.start - at + column, "end": word.end - at + column}
-                for word in analysis.words[bisect_left(starts, at) : bisect_left(starts, at + len(text))]
-            ]
+        for text, marked in zip(
+            *(split_lines(side, keep_ends=True) for side in (analysis.text, analysis.marked)), strict=True
+        ):
+            within = analysis.words[bisect_left(starts, at) : bisect_left(starts, at + len(text))]
+            words = [word.moved(column - at) for word in within]
             record = {"line": number, "offset": column, "text": text, "marked": marked, "words": words}
+            record["model"] = diacritizer.model.checksum
             records.append(json.dumps(record, ensure_ascii=False, default=vars).translate(_LINE_SEPARATORS) + "\n")
             at += len(text)
-            number, column = (number + 1, 0) if text.endswith("\n") else (number, column + len(text))
+            number, column = (number + 1, 0) if text.endswith(("\r", "\n")) else (number, column + len(text))
         yield "".join(records)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from diacritizer.text.alphabet import Codes, Indices, from_codes, to_codes
+from diacritizer.text.alphabet import Codes, Indices, from_codes, is_mark, to_codes
 
 
 def _no_offsets() -> Indices:
@@ -29,3 +29,11 @@ class Edits:
     def apply(self, text: str) -> str:
         kept = np.delete(to_codes(text), self.removed)
         return from_codes(np.insert(kept, self.offsets - np.searchsorted(self.removed, self.offsets), self.inserted))
+
+    def moved(self, places: Indices) -> Indices:
+        """Where places between characters lie after the edits. Diacritics inserted at a place stay before it."""
+        marks = is_mark(self.inserted)
+        before = np.searchsorted(self.offsets[marks], places, side="right") + np.searchsorted(
+            self.offsets[~marks], places
+        )
+        return places + before - np.searchsorted(self.removed, places)

@@ -3,9 +3,10 @@
 import unicodedata
 from functools import cache
 
-from diacritizer.text.alphabet import LETTERS, MARKS, TATWEEL
-from diacritizer.text.markup import LINE_ENDS
+from diacritizer.text.alphabet import DAMMA, DAMMATAN, FATHA, FATHATAN, KASRA, KASRATAN, LETTERS, MARKS, SUKUN, TATWEEL
 
+#: Each of these ends a passage, and no context crosses it.
+LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
 MADDA_ABOVE, HAMZA_ABOVE, HAMZA_BELOW = COMBINING_HAMZAS = "\u0653\u0654\u0655"
 COMPOSED = {
     ("ا", MADDA_ABOVE): "آ",
@@ -40,9 +41,18 @@ _READS_AS = {
     "{": "﴿",
     "}": "﴾",
     "%": "٪",
+    # The Quran's own shapes of the diacritics, and the signs of a silent letter.
+    FATHA: "\u0618\u08e4\u08f4\u08f5",
+    DAMMA: "\u0619\u065d\u08e3\u08e5\u08fe",
+    KASRA: "\u061a\u08e6\u08f6",
+    FATHATAN: "\u0657\u08e7\u08f0",
+    DAMMATAN: "\u065e\u08e8\u08f1",
+    KASRATAN: "\u0656\u08e9\u08f2",
+    SUKUN: "\u06df\u06e0\u06e1\u08d0\u08d1\u08d2",
     "": TATWEEL + "*`~",
 }
 _PLAIN = {typed: plain for plain, forms in _READS_AS.items() for typed in forms}
+OTHER_MARKS = "".join(_READS_AS.get(mark, "") for mark in MARKS)
 PUNCTUATION = '.،؛:؟!"()[]{}-/%'
 
 

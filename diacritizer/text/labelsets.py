@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from diacritizer.text.alphabet import LABEL_OF, LABELS, SHADDA, SUKUN, Flags, Labels
+from diacritizer.text.alphabet import LABEL_OF, LABELS, SHADDA, SUKUN, TANWEENS, Flags, Labels
 
 LabelSets = NDArray[np.uint16]
 
@@ -26,6 +26,8 @@ def relabelling(change: Callable[[str], str]) -> Labels:
 
 ANY = set_where(lambda marks: True)
 SHADDA_WITH_VOWEL = set_where(lambda marks: len(marks) == 2)
+WITH_SHADDA = set_where(lambda marks: SHADDA in marks)
+WITH_TANWEEN = set_where(lambda marks: any(tanween in marks for tanween in TANWEENS))
 SHADDA_PART = relabelling(lambda marks: SHADDA if SHADDA in marks else "")
 VOWEL_PART = relabelling(lambda marks: marks.replace(SHADDA, ""))
 #: Indexed by a shadda part and a vowel part.

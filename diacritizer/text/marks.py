@@ -29,7 +29,7 @@ _LABEL_OF_PAIR = np.array(
     np.uint8,
 )
 _CODES_OF_LABEL = np.array([to_codes(marks.ljust(2, "\0")) for marks in LABELS])
-LABEL_LENGTHS = np.array([len(marks) for marks in LABELS])
+_LABEL_LENGTHS = np.array([len(marks) for marks in LABELS])
 
 
 def strip(text: str) -> str:
@@ -74,11 +74,15 @@ def read_labels(text: str) -> tuple[Codes, Labels]:
     return codes[places], labels
 
 
+def label_insertions(places: Indices, labels: Labels) -> tuple[Indices, Codes]:
+    """The labels' diacritics one by one, each with its label's place."""
+    marks = _CODES_OF_LABEL.take(labels, axis=0)
+    return np.repeat(places, _LABEL_LENGTHS[labels]), marks[marks != 0]
+
+
 def insert_labels(codes: Codes, before: Indices, labels: Labels) -> Codes:
-    """Insert each label's marks before the character at the matching place."""
-    marks = _CODES_OF_LABEL[labels]
-    written = marks != 0
-    return np.insert(codes, np.repeat(before, written.sum(axis=1)), marks[written])
+    """Insert each label's diacritics before the character at the matching place."""
+    return np.insert(codes, *label_insertions(before, labels))
 
 
 def write_labels(bare: Codes, labels: Labels) -> str:

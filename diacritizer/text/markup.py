@@ -8,7 +8,8 @@ import html
 import re
 from collections.abc import Iterator
 
-LINE_ENDS = "\n\r\v\f\x85\u2028\u2029"
+from diacritizer.text.forms import LINE_ENDS
+
 #: No span that could hold Arabic is longer, so this much context shows where a cut has fallen.
 LONGEST_SPAN = 2000
 

@@ -19,10 +19,11 @@ from diacritizer.text.alphabet import (
     shifted,
     to_codes,
 )
-from diacritizer.text.forms import COMBINING_HAMZAS, COMPOSED, FOREIGN, SYMBOL, plain_form
+from diacritizer.text.forms import COMBINING_HAMZAS, COMPOSED, FOREIGN, OTHER_MARKS, SYMBOL, plain_form
 from diacritizer.text.marks import split_labels, write_labels
 from diacritizer.text.markup import find_markup
 
+_JOINS_CLUSTER = np.isin(np.arange(0x0901), to_codes(MARKS + OTHER_MARKS + COMBINING_HAMZAS))
 _INVISIBLE = ord("\u200b")
 # Persian keyboards have one letter for ي and ى. In these words it can only be the second.
 _STEMS = "|".join(f"[{MARKS}]*".join([*stem, ""]) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
@@ -34,16 +35,23 @@ class NormalizedText:
     """Plain letters, single spaces and simple punctuation; every line ends in a line feed."""
 
     codes: Codes
+    #: The diacritics that each letter already has.
     given: Labels
-    #: Where in the original text each character comes from.
+    #: Where in the original text each character comes from, and the code point that stands there.
     origin: Indices
+    typed: Codes
     #: Where in the original text each character's new marks go: after any that it has.
     mark_place: Indices
     #: False for a letter with no room for a mark, such as the first of a ligature.
     writable: Flags
+    #: True within a ligature that stands for several words, such as ﷺ.
+    in_phrase: Flags
     has_two_marks: Flags
-    #: The places in the original text of the marks that sit on letters.
+    #: False for a letter with a diacritic in another shape than the eight, which nothing ever removes.
+    replaceable: Flags
+    #: For each diacritic on a letter: its place in the original text, and its letter's place in `codes`.
     given_places: Indices
+    given_letters: Indices
 
     def lines(self) -> Indices:
         """The start and end of each line, as rows."""
@@ -68,16 +76,34 @@ def normalize(text: str) -> NormalizedText:
     codes, origin = _compose_hamzas(codes, origin)
 
     places, given = split_labels(codes)
-    base = np.maximum.accumulate(np.where(is_mark(codes), 0, np.arange(len(codes))))
-    given_places = origin[is_mark(codes) & is_letter(codes[base]) & is_mark(typed[origin])]
     kept = _without_repeats(codes[places])
-    has_two_marks = (shifted(is_mark(codes), 1) & shifted(is_mark(codes), 2))[places[kept]]
-    codes, origin, given = codes[places[kept]], origin[places[kept]], given[kept]
+    places, given = places[kept], given[kept]
+    marks = is_mark(codes)
+    has_two_marks = (shifted(marks, 1) & shifted(marks, 2))[places]
+    carriers = np.maximum.accumulate(np.where(marks, 0, np.arange(len(codes))))
+    on_letters = np.flatnonzero(marks & is_letter(codes[carriers]))
+    given_places, given_letters = origin[on_letters], np.searchsorted(places, carriers[on_letters])
+    codes, origin = codes[places], origin[places]
+    replaceable = np.ones(len(codes), bool)
+    replaceable[given_letters[~is_mark(typed[given_places])]] = False
 
-    cluster_ends = np.flatnonzero(~(is_mark(typed) | is_one_of(typed, COMBINING_HAMZAS)))
+    cluster_ends = np.flatnonzero(~_JOINS_CLUSTER.take(typed, mode="clip"))
     mark_place = np.append(cluster_ends, len(typed))[np.searchsorted(cluster_ends, origin, side="right")]
-    writable = _writable(codes, origin) & ~in_markup[origin]
-    return NormalizedText(codes, given, origin, mark_place, writable, has_two_marks, given_places)
+    writable, in_phrase = _ligatures(codes, origin)
+    writable &= ~in_markup[origin]
+    return NormalizedText(
+        codes,
+        given,
+        origin,
+        typed[origin],
+        mark_place,
+        writable,
+        in_phrase,
+        has_two_marks,
+        replaceable,
+        given_places,
+        given_letters,
+    )
 
 
 def _without_markup(text: str, typed: Codes) -> tuple[Codes, Flags]:
@@ -123,10 +149,13 @@ def _without_repeats(codes: Codes) -> Indices:
     return kept[~((codes[kept] == LINE_FEED) & (np.roll(codes[kept], 1) == LINE_FEED))]
 
 
-def _writable(codes: Codes, origin: Indices) -> Flags:
-    """A ligature takes one label: its last letter's, or the lam's before an alef, which has none."""
+def _ligatures(codes: Codes, origin: Indices) -> tuple[Flags, Flags]:
+    """The letters with room for a label, and the characters of whole phrases.
+
+    A ligature takes one label: its last letter's, or the lam's before an alef, which has none.
+    """
     joined_to_next = np.append(origin[1:] == origin[:-1], False)[: len(origin)]
     joined_to_previous = shifted(joined_to_next, -1)
     silent_end = joined_to_previous & ~joined_to_next & is_one_of(codes, "اآى")
     in_phrase = np.isin(origin, origin[(codes == SPACE_CODE) & joined_to_next])
-    return is_letter(codes) & ~in_phrase & ((~joined_to_next & ~silent_end) | shifted(silent_end, 1))
+    return is_letter(codes) & ~in_phrase & ((~joined_to_next & ~silent_end) | shifted(silent_end, 1)), in_phrase

@@ -11,7 +11,6 @@ from diacritizer.text.alphabet import (
     LABEL_OF,
     SHADDA,
     SUKUN,
-    TANWEENS,
     Codes,
     Flags,
     Labels,
@@ -27,6 +26,8 @@ from diacritizer.text.labelsets import (
     SHADDA_PART,
     SHADDA_WITH_VOWEL,
     VOWEL_PART,
+    WITH_SHADDA,
+    WITH_TANWEEN,
     LabelSets,
     exactly,
     is_in,
@@ -36,23 +37,21 @@ from diacritizer.text.labelsets import (
 
 SUN_LETTERS = "تثدذرزسشصضطظلن"
 _ABBREVIATIONS = ("اه", "سم", "حج", "ثنا", "نا")
-_WITH_TANWEEN = set_where(lambda marks: any(tanween in marks for tanween in TANWEENS))
 _WITH_FATHATAN = set_where(lambda marks: FATHATAN in marks)
-_WITH_SHADDA = set_where(lambda marks: SHADDA in marks)
 
 
 def ends_word(codes: Codes, *words: str) -> Flags:
     """True on the last letter of each occurrence of one of the words."""
     letters = is_letter(codes)
-    found = np.zeros(len(codes), bool)
+    matches = np.zeros(len(codes), bool)
     ends = np.flatnonzero(run_ends(letters))
     lengths = ends - np.flatnonzero(run_starts(letters)) + 1
     for word in words:
         matching = ends[lengths == len(word)]
         for back, letter in enumerate(reversed(word)):
             matching = matching[codes[matching - back] == ord(letter)]
-        found[matching] = True
-    return found
+        matches[matching] = True
+    return matches
 
 
 def before_final_alef(codes: Codes) -> Flags:
@@ -89,12 +88,12 @@ def drop_needless(codes: Codes, labels: Labels) -> Labels:
 def conventional(codes: Codes, labels: Labels) -> Labels:
     """The labels of fully marked text, in the convention."""
     labels = drop_needless(codes, labels)
-    labels[(codes == ord("إ")) & ~is_in(labels, _WITH_TANWEEN)] = LABEL_OF[KASRA]
+    labels[(codes == ord("إ")) & ~is_in(labels, WITH_TANWEEN)] = LABEL_OF[KASRA]
     following = shifted(codes, 1)
     before_moon = is_letter(following) & ~is_one_of(following, SUN_LETTERS + "ا")
     labels[_article_lam(codes) & before_moon & (labels == BARE)] = LABEL_OF[SUKUN]
 
-    closed_syllable = (shifted(codes, 3) == ord("ل")) | is_in(shifted(labels, 3), set_of(SUKUN) | _WITH_SHADDA)
+    closed_syllable = (shifted(codes, 3) == ord("ل")) | is_in(shifted(labels, 3), set_of(SUKUN) | WITH_SHADDA)
     before_wasl = (following == ord(" ")) & (shifted(codes, 2) == ord("ا")) & closed_syllable
     helped = before_wasl & is_in(labels, set_of("", SUKUN)) & ends_word(codes, "من", "عن", "ومن", "وعن", "فمن", "فعن")
     min_al = (shifted(labels, -1) == LABEL_OF[KASRA]) & (shifted(codes, 3) == ord("ل"))
@@ -105,7 +104,7 @@ def conventional(codes: Codes, labels: Labels) -> Labels:
 def unfinished(codes: Codes, labels: Labels) -> Flags:
     """The letters that a fully marked text would give a vowel or a sukun, and this one does not."""
     letters, ends = is_letter(codes), run_ends(is_letter(codes))
-    next_has_shadda = is_in(shifted(labels, 1), _WITH_SHADDA)
+    next_has_shadda = is_in(shifted(labels, 1), WITH_SHADDA)
     silent = (
         is_one_of(codes, "اآى")
         | _after_its_vowel(codes, labels)
@@ -114,9 +113,9 @@ def unfinished(codes: Codes, labels: Labels) -> Flags:
         | (ends & ~shifted(letters, -1) & (codes != ord("و")))
     )
     for word in _ABBREVIATIONS:
-        found = ends_word(codes, word) & (shifted(labels, 1 - len(word)) == BARE)
+        matches = ends_word(codes, word) & (shifted(labels, 1 - len(word)) == BARE)
         for back in range(len(word)):
-            silent |= shifted(found, back)
+            silent |= shifted(matches, back)
     return letters & ((labels == LABEL_OF[SHADDA]) | ((labels == BARE) & ~silent))
 
 
@@ -130,11 +129,11 @@ def known_labels(codes: Codes, labels: Labels) -> LabelSets:
 def legal_labels(codes: Codes) -> LabelSets:
     """No tanween inside a word, no shadda without a vowel, and neither sukun nor shadda on a first letter."""
     letters = is_letter(codes)
-    legal = np.where(run_ends(letters), ANY, ANY & ~_WITH_TANWEEN).astype(np.uint16)
+    legal = np.where(run_ends(letters), ANY, ANY & ~WITH_TANWEEN).astype(np.uint16)
     legal[before_final_alef(codes)] |= _WITH_FATHATAN
     legal[shifted(ends_word(codes, "عمرو", "وعمرو", "لعمرو"), 1)] = ANY
     legal[shifted(before_final_alef(codes), -1)] &= ANY & ~_WITH_FATHATAN
-    legal[run_starts(letters)] &= ANY & ~(set_of(SUKUN) | _WITH_SHADDA)
+    legal[run_starts(letters)] &= ANY & ~(set_of(SUKUN) | WITH_SHADDA)
     legal &= ANY & ~set_of(SHADDA)
     legal[~letters] = set_of("")
     return legal

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 import numpy as np
+from diacritizer.runtime.pieces import pieces_of
+from diacritizer.runtime.reading import Options, Reading
 
 from diacritizer import Diacritizer, score, strip
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_dev, fadel_test, modern_dev, wikinews
 from diacritizer.files import write_json
-from diacritizer.runtime.pieces import pieces_of
-from diacritizer.runtime.reading import Options, Reading
 from diacritizer.scoring.pairing import pair_texts
 from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, is_letter
 from diacritizer.text.labelsets import ANY, is_in

@@ -16,7 +16,7 @@ from diacritizer.neural.settings import NetworkSettings, TrainingSettings
 from diacritizer.runs.folder import is_finished
 from diacritizer.runs.provenance import provenance
 from diacritizer.runs.training import finish_network, finished_as_asked
-from diacritizer.runtime.models import NETWORK_FILE
+from diacritizer.runtime.loading import NETWORK_FILE
 from diacritizer.schema import from_table
 from experiments.bundled_model import HERE
 from experiments.bundled_model.model_data import TEACHERS, training_text, word_counts

@@ -6,8 +6,8 @@ from typing import Any
 from diacritizer.corpus.cleaning import short_clauses
 from diacritizer.corpus.splits import Split
 from diacritizer.runs.folder import Run
-from diacritizer.runtime.models import load_model
-from diacritizer.runtime.reading import likeliest_marks
+from diacritizer.runtime.loading import load_model
+from diacritizer.runtime.pipeline import predict_unconstrained
 from diacritizer.scoring.score import Score, score
 from diacritizer.text.marks import strip
 
@@ -63,7 +63,7 @@ def _khorsheed(run: Run, split: Split) -> dict[str, Any]:
     trained_on = short_clauses(split.train)[: run.record["settings"]["hmm"]["sentences"]]
     for name, lines in (("seen", trained_on), ("unseen", short_clauses(split.test))):
         gold = "\n".join(lines[:TEST_SENTENCES])
-        scored = score(gold, likeliest_marks(model, strip(gold)))
+        scored = score(gold, predict_unconstrained(strip(gold), model).marked)
         found[name] = _figures(scored) | {
             "sentences": len(lines[:TEST_SENTENCES]),
             "summary": scored.alignment.summary(),

@@ -13,7 +13,7 @@ from diacritizer.neural.learner import with_table_rows
 from diacritizer.neural.mixing import mix
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.neural.vectors import letter_vectors
-from diacritizer.runtime.models import load_model
+from diacritizer.runtime.loading import load_model
 from diacritizer.text.normalization import normalize
 from tests.neural.learners import WORD_NETWORK, trained_learner
 from tests.support import MARKED

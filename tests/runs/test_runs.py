@@ -11,8 +11,8 @@ from diacritizer.display import tables
 from diacritizer.runs import compare, evaluate, open_run, read_settings, train_run
 from diacritizer.runs.data import load_split
 from diacritizer.runs.settings import DataSettings
-from diacritizer.runtime.models import load_model
-from diacritizer.runtime.reading import likeliest_marks
+from diacritizer.runtime.loading import load_model
+from diacritizer.runtime.pipeline import predict_unconstrained
 from tests.support import FIXTURES, MARKED, ROOT, STORED, output_of
 
 KINDS = ["network", "window", "hmm"]
@@ -22,7 +22,7 @@ KINDS = ["network", "window", "hmm"]
 def test_a_run_and_model_of_format_1_open_whole_anywhere(kind, tmp_path):
     run = open_run(shutil.copytree(STORED / kind, tmp_path / "moved"))
     run.check()
-    assert likeliest_marks(load_model(run.folder), strip(run.gold("dev"))) == run.predicted("dev")
+    assert predict_unconstrained(strip(run.gold("dev")), load_model(run.folder)).marked == run.predicted("dev")
 
 
 def test_a_run_describes_itself_and_is_never_overwritten(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 
 from diacritizer import Diacritizer, DiacritizerError, diacritize, score, strip
 from diacritizer.corpus.evaluation import fadel_dev, modern_dev
-from diacritizer.runtime.models import BUNDLED_MODEL
+from diacritizer.runtime.loading import BUNDLED_MODEL
 from diacritizer.text.alphabet import FATHA, FATHATAN, KASRA, SHADDA, WORD
 from diacritizer.text.normalization import clean
 from tests.support import MARKED, STORED, needs_corpora
@@ -165,7 +165,7 @@ def test_a_word_list_pins_stems_and_leaves_endings_to_the_model(tmp_path):
     assert diacritize("جاء مُحمد", words=path).endswith("مُحَمَّدٌ")
 
 
-@pytest.mark.parametrize("entries", [["محمد"], ["عَبْد اللَّه"], ["عَلِيّ", "عُلَيّ"]])
+@pytest.mark.parametrize("entries", [["محمد"], ["عَبْد، اللَّه"], ["عَلِيّ", "عُلَيّ"]])
 def test_a_bad_word_list_names_its_line(entries):
     with pytest.raises(DiacritizerError, match=f"line {len(entries)}"):
         Diacritizer(words=entries)

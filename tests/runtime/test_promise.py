@@ -9,7 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diacritizer import Diacritizer, strip
-from diacritizer.runtime import pieces
+from diacritizer.runtime import chunks
 from diacritizer.text.alphabet import LABELS, LETTERS, MARKS, SUKUN, TANWEENS, WORD
 from diacritizer.text.marks import take_apart
 from tests.support import STORED, any_text, mixed_text, only_marks_were_added
@@ -69,10 +69,10 @@ def test_an_analysis_points_into_its_texts(text, options):
 
 
 @given(text=st.lists(mixed_text, max_size=12).map("".join), cuts=st.lists(st.integers(0, 200), max_size=5))
-def test_pieces_keep_the_text_however_it_arrives(text, cuts):
+def test_blocks_keep_the_text_however_it_arrives(text, cuts):
     with pytest.MonkeyPatch.context() as patch:
-        for name, size in (("BLOCK", 10), ("LONGEST_PIECE", 24), ("CONTEXT", 8)):
-            patch.setattr(pieces, name, size)
+        for name, size in (("BLOCK", 10), ("LONGEST_LINE", 24)):
+            patch.setattr(chunks, name, size)
         bounds = [0, *sorted(cuts), len(text) + 200]
         streamed = "".join(tool(None).stream(text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)))
         assert streamed == tool(None)(text) == tool(None).analyze(text).marked
