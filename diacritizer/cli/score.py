@@ -20,7 +20,7 @@ from diacritizer.scoring.score import MLF_SIGNATURE, Score, score
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
 @options.encoding
 def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: bool, encoding: str) -> None:
-    """Score marked text against the gold, or one HTK label file against another.
+    """Score diacritized text against the gold, or one HTK label file against another.
 
     Without PREDICTED, reads it from standard input.
 
@@ -32,15 +32,16 @@ def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: boo
     if not (is_mlf(gold_text) or is_mlf(predicted_text)):
         _print_score(score(gold_text, predicted_text, relaxed), diff, as_json)
     elif relaxed or diff:
-        raise click.UsageError("--relaxed and --diff need marked text, not label files.")
+        raise click.UsageError("--relaxed and --diff need diacritized text, not label files.")
     else:
-        _print_alignment(
-            align_mlfs(parse_mlf(gold_text, str(gold)), parse_mlf(predicted_text, str(predicted))), as_json
-        )
+        # HTK cannot read UTF-16 or a byte-order mark, so the bytes that it escaped were not in such an encoding.
+        escapes = encoding if "a".encode(encoding) == b"a" else "utf-8"
+        reference, output = parse_mlf(gold_text, str(gold), escapes), parse_mlf(predicted_text, str(predicted), escapes)
+        _print_alignment(align_mlfs(reference, output), as_json)
 
 
 def _print_score(result: Score, diff: bool, as_json: bool) -> None:
-    for note in result.pair.notes:
+    for note in result.notes:
         say(note)
     try:
         summary = [result.alignment.summary()]
@@ -60,6 +61,8 @@ def _print_score(result: Score, diff: bool, as_json: bool) -> None:
 
 
 def _print_alignment(alignment: Alignment, as_json: bool) -> None:
+    for note in alignment.notes:
+        say(note)
     figures = {metric: tally.percent for metric, tally in alignment.tallies.items()}
     click.echo(
         json.dumps(figures | {"signature": MLF_SIGNATURE}, indent=2)

@@ -9,7 +9,7 @@ WRONG, DOUBTFUL = "rgba(230,60,60,.35)", "rgba(245,170,20,.45)"
 
 
 def highlighted(text: str, spans: Iterable[tuple[int, int, str]], colour: str) -> str:
-    """`text` with each (start, end, tooltip) picked out. A span should take in its letter's marks.
+    """`text` with each (start, end, tooltip) picked out. A span should include its letters' diacritics.
 
     Only the background changes: a change of font would break the joining of the letters.
     """
@@ -22,12 +22,13 @@ def highlighted(text: str, spans: Iterable[tuple[int, int, str]], colour: str) -
 
 
 def paragraph(html: str) -> str:
+    """A right-to-left block around HTML that is already escaped, such as `highlighted` gives."""
     return f'<div dir="rtl" lang="ar" class="tex2jax_ignore mathjax_ignore" style="{_PARAGRAPH_STYLE}">{html}</div>'
 
 
 @dataclass(frozen=True)
 class Shaded:
-    """One text again and again, with each character shaded by a value from 0 to 1."""
+    """A heat map: the text once for each named row, with each character shaded by its value from 0 to 1."""
 
     text: str
     rows: Mapping[str, Sequence[float]]
@@ -57,4 +58,5 @@ def table(rows: Sequence[Sequence[str]]) -> str:
 
 
 def note(text: str) -> str:
+    """A line of small print."""
     return f"<p><small>{escape(text)}</small></p>"

@@ -9,17 +9,19 @@ from diacritizer.text.khorsheed import NON, spoken_places, to_models
 from diacritizer.text.normalization import normalize
 
 POSITIONS = START, MIDDLE, END = range(3)
+#: Symbols below this one are a letter's index times three, plus its position in the word.
 SPACE = len(LETTERS) * len(POSITIONS)
+#: The start or end of a sentence.
 EDGE = SPACE + 1
 FEATURES = EDGE + 1
-#: A sentence's observations, and the models that it passes through.
+#: A sentence's observations (T,), and the models (L,) that it passes through.
 Sentence = tuple[Indices, Indices]
 
 
 def observe(line: Codes) -> tuple[Indices, Indices]:
-    """A line's symbols, between two edges, and the place in the line of each but the edges.
+    """A line's symbols (T,), of which the first and last are `EDGE`, and the others' places in the line (T - 2,).
 
-    A word of one letter is at its start. Whatever lies between two words is one space.
+    A word of one letter counts as a word's start. Whatever lies between two words is one space.
     """
     places = spoken_places(line)
     letters = is_letter(line[places])
@@ -29,7 +31,7 @@ def observe(line: Codes) -> tuple[Indices, Indices]:
 
 
 def labelled_sentences(lines: Sequence[str]) -> list[Sentence]:
-    """Spaces and edges are labelled `Non`."""
+    """Diacritized lines as training sentences, with a model for each observation. Spaces and edges get `Non`."""
     normalized = normalize("\n".join(lines))
     models = to_models(normalized.codes, normalized.given)
     observed = ((start, *observe(normalized.codes[start:end])) for start, end in normalized.lines())

@@ -27,7 +27,7 @@ class HmmSettings:
 
 
 def train_hmm(sentences: Sequence[Sentence], settings: HmmSettings, seed: int) -> tuple[Recogniser, list[float]]:
-    """The recogniser, and the log likelihood of an observation before each iteration."""
+    """Train from a flat start. Returns the recogniser, and the mean log likelihood before each iteration."""
     models, curve = flat_start(len(MODEL_NAMES), settings.states, FEATURES, seed), []
     observations = sum(len(symbols) for symbols, _ in sentences)
     for _ in range(settings.iterations):
@@ -40,12 +40,13 @@ def flat_start(count: int, states: int, symbols: int, seed: int) -> ModelSet:
     """Left to right with skips: a model often has only one character to emit, whatever its states."""
     transitions = np.triu(np.ones((states + 2, states + 2)))
     transitions[0, [0, -1]] = transitions[-1] = 0
-    emissions = np.random.default_rng(seed).uniform(0.9, 1.1, (count, states, symbols))  # or states stay alike
+    # Without a little noise, a model's states would all learn the same emissions.
+    emissions = np.random.default_rng(seed).uniform(0.9, 1.1, (count, states, symbols))
     return ModelSet(_normalised(np.tile(transitions, (count, 1, 1))), _normalised(emissions))
 
 
 def bigram(sentences: Sequence[Sentence], count: int) -> Array:
-    """With one added to every count."""
+    """(M + 1, M + 1): the probability that one of `count` models follows another, with add-one smoothing."""
     counts = np.ones((count + 1, count + 1))
     chain = np.concatenate([[count], *(np.append(labels, count) for _, labels in sentences)])
     np.add.at(counts, (chain[:-1], chain[1:]), 1)
@@ -63,21 +64,23 @@ def reestimate(models: ModelSet, sentences: Sequence[Sentence]) -> tuple[ModelSe
 
 
 def expected_counts(models: ModelSet, sentences: Sequence[Sentence]) -> tuple[ModelSet, float]:
+    """The E step: how often each transition and emission is expected to be used, and the log likelihood."""
     counts = ModelSet(np.zeros_like(models.transitions), np.zeros_like(models.emissions))
-    alike = defaultdict(list)
+    by_shape = defaultdict(list)
     for symbols, labels in sentences:
         if not 0 < len(labels) <= len(symbols):
             raise DiacritizerError(
                 f"A sentence has {len(labels)} labels for {len(symbols)} observations; each label needs one."
             )
-        alike[len(symbols), len(labels)].append((symbols, labels))
-    return counts, sum(_forward_backward(models, group, counts) for group in alike.values())
+        by_shape[len(symbols), len(labels)].append((symbols, labels))
+    return counts, sum(_forward_backward(models, group, counts) for group in by_shape.values())
 
 
 def _forward_backward(models: ModelSet, sentences: list[Sentence], counts: ModelSet) -> float:
-    """Add to `counts` for N sentences of T observations and L labels.
+    """Add to `counts` for N sentences of T observations and L labels, and return their log likelihood.
 
-    At time t a path is in label t - d, where d, at most T - L, counts its steps spent inside a model.
+    At time t a path is in label t - d, where d counts the steps at which it stayed in the same model.
+    So d takes only D = T - L + 1 values.
     """
     symbols, labels = map(np.array, zip(*sentences, strict=True))
     (N, T), L = symbols.shape, labels.shape[1]
@@ -85,7 +88,7 @@ def _forward_backward(models: ModelSet, sentences: list[Sentence], counts: Model
     model = labels[:, label_at.clip(0, L - 1)].transpose(1, 0, 2)  # (T, N, D)
     symbol = np.broadcast_to(symbols.T[:, :, None], model.shape)
     emitted = models.emissions[model, :, symbol] * ((label_at >= 0) & (label_at < L))[:, None, :, None]  # (T, N, D, S)
-    entry, exit_ = models.entry[model], models.exit[model]
+    entry, exit_ = models.entry[model], models.exit[model]  # (T, N, D, S)
 
     alpha, scales = np.zeros_like(emitted), np.zeros((T, N, 1, 1))
     alpha[0, :, 0] = entry[0, :, 0]
@@ -96,7 +99,7 @@ def _forward_backward(models: ModelSet, sentences: list[Sentence], counts: Model
         alpha[t] *= emitted[t]
         scales[t] = alpha[t].sum(axis=(1, 2), keepdims=True)
         alpha[t] /= scales[t]
-    finish = (alpha[-1, :, -1] * exit_[-1, :, -1]).sum(axis=1)
+    finish = (alpha[-1, :, -1] * exit_[-1, :, -1]).sum(axis=1)  # (N,)
 
     beta, entered, left = np.zeros_like(alpha), np.zeros_like(alpha), np.zeros_like(alpha)
     beta[-1, :, -1] = exit_[-1, :, -1] / finish[:, None]

@@ -24,6 +24,8 @@ LINES_SHOWN, CHARACTERS_SHOWN = 5, 300
 
 
 def rate_rows(figures: dict[str, Any]) -> list[list[str]]:
+    """A heading, then DER and WER by each count, from `Score.as_dict`."""
+
     def cell(metric: str) -> str:
         return f"{figures[metric]:.2f}" if metric in figures else ""
 
@@ -34,6 +36,7 @@ def rate_rows(figures: dict[str, Any]) -> list[list[str]]:
 
 
 def score_text(figures: dict[str, Any]) -> str:
+    """The table of rates for a terminal."""
     return "\n".join(f"{name:<24}{der:>7}{wer:>7}".rstrip() for name, der, wer in rate_rows(figures))
 
 
@@ -64,7 +67,7 @@ def score_html(figures: dict[str, Any], pair: Pair) -> str:
         _line_html(pair, slice(start, min(end, start + CHARACTERS_SHOWN)))
         for start, end in zip(pair.line_starts[shown], ends[shown], strict=True)
     ]
-    return html.table(rows) + html.note(figures["signature"]) + "".join(lines)
+    return html.table(rows) + "".join(map(html.note, [*pair.notes, figures["signature"]])) + "".join(lines)
 
 
 def _line_html(pair: Pair, line: slice) -> str:
@@ -78,5 +81,5 @@ def _line_html(pair: Pair, line: slice) -> str:
 
 
 def _change(mistake: Mistake, place: int) -> str:
-    gold, found = (LABEL_NAMES[LABEL_OF[marks[place]]] for marks in (mistake.gold, mistake.predicted))
-    return f"letter {place + 1} {mistake.letters[place]}: {found} for {gold}"
+    gold, predicted = (LABEL_NAMES[LABEL_OF[marks[place]]] for marks in (mistake.gold, mistake.predicted))
+    return f"letter {place + 1} {mistake.letters[place]}: {predicted} for {gold}"

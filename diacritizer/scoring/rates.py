@@ -5,45 +5,39 @@ from dataclasses import dataclass
 import numpy as np
 
 from diacritizer.scoring.pairing import Pair
-from diacritizer.text.alphabet import BARE, Flags, Indices, is_one_of, run_ends, run_starts
+from diacritizer.text.alphabet import BARE, Indices, is_one_of, run_ends, run_starts
+
+#: docs/metrics.md defines these. After `der` or `wer`, each part of a name changes what is counted.
+ERROR_RATES = (
+    *(rate + kind for kind in ("", "_no_ending", "_marked", "_marked_no_ending", "_paper") for rate in ("der", "wer")),
+    "der_last",
+    "der_last_paper",
+)
 
 
 @dataclass(frozen=True)
 class Tally:
-    """A rate as its two counts on each line, which is what resampling needs."""
+    """A rate as its numerator and denominator on each line, which is what resampling needs."""
 
-    part: Indices
-    whole: Indices
+    part: Indices  # (lines,)
+    whole: Indices  # (lines,)
 
     @property
     def percent(self) -> float:
         return float(100 * self.part.sum() / max(self.whole.sum(), 1))
 
 
-def error_rates(pair: Pair) -> dict[str, Tally]:
-    """By the names that `docs/metrics.md` defines."""
-    letters, marked = pair.letters, pair.gold != BARE
-    last = run_ends(letters)
-    tokens = ~is_one_of(pair.codes, " \t\n\xa0")
-    tallies = {}
-    for suffix, words, counted in (
-        ("", letters, letters),
-        ("_no_ending", letters, letters & ~last),
-        ("_marked", letters, marked),
-        ("_marked_no_ending", letters, marked & ~last),
-        ("_paper", tokens, tokens),
-    ):
-        tallies[f"der{suffix}"] = _letter_tally(pair, counted)
-        tallies[f"wer{suffix}"] = _word_tally(pair, words, counted)
-    return tallies | {"der_last": _letter_tally(pair, last), "der_last_paper": _letter_tally(pair, run_ends(tokens))}
-
-
-def _letter_tally(pair: Pair, counted: Flags) -> Tally:
-    return Tally(pair.per_line(pair.wrong & counted), pair.per_line(counted))
-
-
-def _word_tally(pair: Pair, words: Flags, counted: Flags) -> Tally:
-    starts = run_starts(words)
-    wrong = np.zeros_like(starts)
-    wrong[starts] = np.logical_or.reduceat(pair.wrong & counted, np.flatnonzero(starts))
-    return Tally(pair.per_line(wrong), pair.per_line(starts))
+def error_rate(pair: Pair, metric: str) -> Tally:
+    """One of `ERROR_RATES`."""
+    in_word = ~is_one_of(pair.codes, " \t\n\xa0") if "_paper" in metric else pair.letters  # (characters,)
+    counted = pair.gold != BARE if "_marked" in metric else in_word
+    if "_no_ending" in metric:
+        counted = counted & ~run_ends(in_word)
+    if "_last" in metric:
+        counted = run_ends(in_word)
+    if metric.startswith("der"):
+        return Tally(pair.per_line(pair.wrong & counted), pair.per_line(counted))
+    opens_word = run_starts(in_word)
+    opens_wrong_word = np.zeros_like(opens_word)
+    opens_wrong_word[opens_word] = np.logical_or.reduceat(pair.wrong & counted, np.flatnonzero(opens_word))
+    return Tally(pair.per_line(opens_wrong_word), pair.per_line(opens_word))

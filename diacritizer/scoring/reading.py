@@ -72,7 +72,7 @@ def undiacritized(gold: str) -> str:
     'منطقة و/أو'
     """
     forms = {character: _plain_letters(character) for character in set(gold)}
-    bare = gold.translate({ord(typed): None for typed, form in forms.items() if form and form in MARKS})
+    bare = gold.translate({ord(typed): None for typed, form in forms.items() if form and not form.strip(MARKS)})
     if "/" not in bare:
         return bare
     in_words = "".join(typed for typed, form in forms.items() if _is_in_word(form))
@@ -111,7 +111,8 @@ def _in_plain_letters(text: str) -> str:
 
     forms = {ord(typed): form for typed in set(text) if (form := _plain_letters(typed)) != typed}
     if forms:
-        text = text.translate({code: form for code, form in forms.items() if form in MARKS})
+        # First, so that the diacritics of a ligature stand right after it in their plain forms.
+        text = text.translate({code: form for code, form in forms.items() if not form.strip(MARKS)})
         text = _LIGATURE.sub(expanded, text).translate(forms)
     return _SPLIT_HAMZA.sub(composed, text) if any(hamza in text for hamza in COMBINING_HAMZAS) else text
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,20 +10,32 @@ import numpy as np
 
 from diacritizer.errors import DiacritizerError
 from diacritizer.scoring import display, significance
-from diacritizer.scoring.alignment import Alignment, TooLongToAlign, align
+from diacritizer.scoring.alignment import HTK_METRICS, Alignment, TooLongToAlign, align_pair
 from diacritizer.scoring.mistakes import CATEGORIES, Mistake, find_mistakes
 from diacritizer.scoring.pairing import COUNTING_VERSION, Pair, pair_texts
-from diacritizer.scoring.rates import Tally, error_rates
+from diacritizer.scoring.rates import ERROR_RATES, Tally, error_rate
 from diacritizer.scoring.reading import Text
 from diacritizer.text.alphabet import LABELS, Indices
-from diacritizer.text.khorsheed import spoken_places, to_models
 
 MLF_SIGNATURE = f"count:labels|htk:10-7-7|version:{COUNTING_VERSION}"
-_HTK_METRICS = ("correction_rate", "accuracy")
 
 
 def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = COUNTING_VERSION) -> "Score":
-    """Score marked text against the gold. Each is one string, or an iterable of lines.
+    """Score a system's diacritics against a gold text.
+
+    Args:
+        gold: The reference, as one string or an iterable of lines. It may be partly diacritized, and may give a
+            word's accepted readings with `/` between them.
+        predicted: The system's output, with the same letters in the same order.
+        relaxed: Overlook the diacritics that editions disagree on.
+        version: Count as an earlier release did, to check a stored score. Version 1 knows no helping vowels,
+            several readings or other letter forms, and accepts an undiacritized gold.
+
+    Returns:
+        Every rate, with a signature that says how it was counted.
+
+    Raises:
+        DiacritizerError: If the letters differ, or the gold has no Arabic letters or is undiacritized.
 
     >>> score("كَتَبَ الْوَلَدُ", "كَتَبَ الْوَلَدَ").der
     12.5
@@ -31,7 +44,10 @@ def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = 
         raise DiacritizerError(
             f"There is no counting version {version} here: the newest is {COUNTING_VERSION}. Upgrade diacritizer."
         )
-    return Score(pair_texts(gold, predicted, relaxed, version), relaxed, version)
+    pair = pair_texts(gold, predicted, relaxed, version)
+    count, checksum = "relaxed" if relaxed else "strict", pair.gold_checksum[:12]
+    signature = f"count:{count}|letters:36|classes:15|htk:10-7-7+spaces|gold:{checksum}|version:{version}"
+    return Score(pair, signature, **{metric: error_rate(pair, metric).percent for metric in ERROR_RATES})
 
 
 def counting_version(signature: object) -> int:
@@ -41,46 +57,95 @@ def counting_version(signature: object) -> int:
     return int(named[1])
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Score:
-    """Every figure is a percentage, and an attribute: `der`, `wer_no_ending`, `correction_rate` and so on."""
+    """How a prediction compares with the gold. Every rate is a percentage.
 
-    def __init__(self, pair: Pair, relaxed: bool, version: int) -> None:
-        self.pair = pair
-        self._rates = error_rates(self.pair)
-        count, gold = "relaxed" if relaxed else "strict", pair.gold_checksum[:12]
-        self.signature = f"count:{count}|letters:36|classes:15|htk:10-7-7+spaces|gold:{gold}|version:{version}"
+    Attributes:
+        pair: The two texts' labels, side by side, as they were counted.
+        signature: The count, the gold's checksum and the counting version. Only equal ones can be compared.
+        der: The diacritic error rate: wrong letters among all letters.
+        wer: The word error rate: words with a wrong letter among all words.
+        der_no_ending: DER without case endings, that is, without each word's last letter.
+        wer_no_ending: WER without case endings.
+        der_marked: DER on the letters that have a diacritic in the gold.
+        wer_marked: WER on those letters.
+        der_marked_no_ending: DER on those letters, without case endings.
+        wer_marked_no_ending: WER on those letters, without case endings.
+        der_paper: DER over every character of every token between spaces, digits and punctuation included.
+        wer_paper: WER over those tokens.
+        der_last: DER on each word's last letter.
+        der_last_paper: DER on each token's last character.
+    """
 
-    def __getattr__(self, metric: str) -> float:
-        if metric in _HTK_METRICS or metric in vars(self).get("_rates", ()):
-            return self.tally(metric).percent
-        raise AttributeError(metric)
+    pair: Pair
+    signature: str
+    der: float
+    wer: float
+    der_no_ending: float
+    wer_no_ending: float
+    der_marked: float
+    wer_marked: float
+    der_marked_no_ending: float
+    wer_marked_no_ending: float
+    der_paper: float
+    wer_paper: float
+    der_last: float
+    der_last_paper: float
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._rates, *_HTK_METRICS]
+    @property
+    def correction_rate(self) -> float:
+        """HTK's %Corr: hits among the gold's labels. Raises `DiacritizerError` if a line is too long to align."""
+        return self.tally("correction_rate").percent
 
-    def tally(self, metric: str) -> Tally:
-        return self.alignment.tallies[metric] if metric in _HTK_METRICS else self._rates[metric]
+    @property
+    def accuracy(self) -> float:
+        """HTK's Acc: the correction rate less insertions. Raises `DiacritizerError` if a line is too long to align."""
+        return self.tally("accuracy").percent
 
-    def interval(self, metric: str = "der") -> tuple[float, float]:
-        return significance.interval(self.tally(metric))
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on what did not stop the scoring but may matter, such as stray diacritics."""
+        return self.pair.notes
 
-    def against(self, other: "Score", metric: str = "der") -> significance.Difference:
-        """This system's figure less the other's, with a paired interval and p."""
-        if self.signature != other.signature:
-            raise DiacritizerError("A paired test needs two scores of the same gold text, counted the same way.")
-        return significance.paired_test(self.tally(metric), other.tally(metric))
+    @property
+    def alignment(self) -> Alignment:
+        """HTK's counts for each line. Raises `DiacritizerError` if a line is too long to align."""
+        if isinstance(self._alignment_or_refusal, TooLongToAlign):
+            raise self._alignment_or_refusal
+        return self._alignment_or_refusal
 
     @cached_property
-    def alignment(self) -> Alignment:
-        pair = self.pair
-        lines = zip(pair.line_starts, np.split(pair.codes, pair.line_starts[1:]), strict=True)
-        places = [start + spoken_places(line) for start, line in lines]
-        gold, predicted = to_models(pair.codes, pair.gold), to_models(pair.codes, pair.predicted)
-        return align([gold[line] for line in places], [predicted[line] for line in places])
+    def _alignment_or_refusal(self) -> Alignment | TooLongToAlign:
+        try:
+            return align_pair(self.pair)
+        except TooLongToAlign as refusal:
+            return refusal.with_traceback(None)
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
+        """Each word with a wrong letter, in the order of the text."""
         return find_mistakes(self.pair)
+
+    def tally(self, metric: str) -> Tally:
+        """A metric's numerator and denominator on each line. Raises `DiacritizerError` for an unknown name."""
+        if metric not in (known := (*ERROR_RATES, *HTK_METRICS)):
+            raise DiacritizerError(f"There is no metric {metric!r}. Choose from {', '.join(known)}.")
+        return self.alignment.tallies[metric] if metric in HTK_METRICS else error_rate(self.pair, metric)
+
+    def interval(self, metric: str = "der") -> tuple[float, float]:
+        """The low and high ends of a metric's 95% bootstrap interval."""
+        return significance.interval(self.tally(metric))
+
+    def against(self, other: "Score", metric: str = "der") -> significance.Difference:
+        """This system's figure less the other's, with a paired interval and p.
+
+        Raises:
+            DiacritizerError: If the two signatures differ.
+        """
+        if self.signature != other.signature:
+            raise DiacritizerError("A paired test needs two scores of the same gold text, counted the same way.")
+        return significance.paired_test(self.tally(metric), other.tally(metric))
 
     def categories(self) -> dict[str, int]:
         """How many wrong words fall in each category."""
@@ -88,17 +153,17 @@ class Score:
         return {category: counts[category] for category in CATEGORIES}
 
     def confusions(self) -> Indices:
-        """Letters by gold label (rows) and predicted label (columns), in the order of `LABELS`."""
+        """(15, 15): letters by gold label (rows) and predicted label (columns), in the order of `LABELS`."""
         cells = (self.pair.gold.astype(np.int64) * len(LABELS) + self.pair.predicted)[self.pair.letters]
         return np.bincount(cells, minlength=len(LABELS) ** 2).reshape(len(LABELS), -1)
 
     def as_dict(self) -> dict[str, Any]:
-        """The correction rate and accuracy are None if a line is too long to align."""
-        figures: dict[str, Any] = {metric: tally.percent for metric, tally in self._rates.items()}
+        """Every metric, and the signature. The correction rate and accuracy are None if a line is too long to align."""
+        figures: dict[str, Any] = {metric: getattr(self, metric) for metric in ERROR_RATES}
         try:
-            figures |= {metric: self.tally(metric).percent for metric in _HTK_METRICS}
+            figures |= {metric: getattr(self, metric) for metric in HTK_METRICS}
         except TooLongToAlign:
-            figures |= dict.fromkeys(_HTK_METRICS)
+            figures |= dict.fromkeys(HTK_METRICS)
         return figures | {"signature": self.signature}
 
     def __repr__(self) -> str:

@@ -1,6 +1,5 @@
-"""Intervals and a paired test, by resampling lines from a fixed seed."""
+"""Bootstrap intervals and a paired permutation test, by resampling lines from a fixed seed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +8,19 @@ from diacritizer.scoring.rates import Tally
 
 RESAMPLES, SEED = 2000, 0
 METHOD = f"95% bootstrap over lines, {RESAMPLES} resamples, seed {SEED}"
+#: Past this many lines, those with equal counts are drawn together. The distribution is the same, and it is quicker.
+_MANY_LINES = 10_000
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The first system's rate less the second's, in points."""
+    """How two systems differ on one gold text.
+
+    Attributes:
+        points: The first system's rate less the second's, in percentage points.
+        interval: The low and high ends of its 95% paired bootstrap interval.
+        p_value: The two-sided chance of so large a difference between systems that are equally good.
+    """
 
     points: float
     interval: tuple[float, float]
@@ -24,22 +31,41 @@ class Difference:
 
 
 def interval(tally: Tally) -> tuple[float, float]:
-    rates = [
-        100 * tally.part[lines].sum() / max(tally.whole[lines].sum(), 1)
-        for lines in _draws(len(tally.part), len(tally.part))
-    ]
-    low, high = np.percentile(rates, [2.5, 97.5])
-    return float(low), float(high)
+    """The low and high ends of a rate's 95% bootstrap interval."""
+    return _middle_95(_resampled_rates(tally)[:, 0])
 
 
 def paired_test(first: Tally, second: Tally) -> Difference:
     """For two systems on one text. The two-sided p comes from swapping their lines at random."""
-    difference = Tally(first.part - second.part, first.whole)
-    swapped = np.array([difference.part @ (2 * swaps - 1) for swaps in _draws(2, len(first.part))])
-    as_large = np.count_nonzero(np.abs(swapped) >= abs(difference.part.sum()))
-    return Difference(difference.percent, interval(difference), (as_large + 1) / (RESAMPLES + 1))
+    rates = _resampled_rates(first, second)
+    gaps = (first.part - second.part)[(first.whole > 0) | (second.whole > 0)]  # (lines,)
+    as_large = int(np.count_nonzero(np.abs(_swapped_sums(gaps)) >= abs(gaps.sum())))
+    p_value = (as_large + 1) / (RESAMPLES + 1)
+    return Difference(first.percent - second.percent, _middle_95(rates[:, 0] - rates[:, 1]), p_value)
 
 
-def _draws(below: int, count: int) -> Iterator[np.ndarray]:
+def _resampled_rates(*tallies: Tally) -> np.ndarray:
+    """(RESAMPLES, tallies), from the same draws for all. Lines with nothing to count are not drawn."""
+    counts = np.stack([column for tally in tallies for column in (tally.part, tally.whole)])  # (2 * tallies, lines)
+    counts = counts.compress(counts.any(axis=0), axis=1)
+    lines, rng = counts.shape[1], np.random.default_rng(SEED)
+    if lines > _MANY_LINES:
+        distinct, copies = np.unique(counts, axis=1, return_counts=True)
+        sums = np.array([distinct @ rng.multinomial(lines, copies / lines) for _ in range(RESAMPLES)])
+    else:
+        sums = np.array([counts.take(rng.integers(lines, size=lines), axis=1).sum(axis=1) for _ in range(RESAMPLES)])
+    return 100 * sums[:, 0::2] / np.maximum(sums[:, 1::2], 1)
+
+
+def _swapped_sums(gaps: np.ndarray) -> np.ndarray:
+    """(RESAMPLES,): the sum of the lines' gaps, each given a random sign."""
     rng = np.random.default_rng(SEED)
-    return (rng.integers(below, size=count) for _ in range(RESAMPLES))
+    if len(gaps) > _MANY_LINES:
+        distinct, copies = np.unique(gaps, return_counts=True)
+        return np.array([distinct @ (2 * rng.binomial(copies, 0.5) - copies) for _ in range(RESAMPLES)])
+    return np.array([gaps @ (2 * rng.integers(2, size=len(gaps)) - 1) for _ in range(RESAMPLES)])
+
+
+def _middle_95(values: np.ndarray) -> tuple[float, float]:
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)

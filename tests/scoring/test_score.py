@@ -1,4 +1,6 @@
+import dataclasses
 import pickle
+import tracemalloc
 import unicodedata
 
 import numpy as np
@@ -6,7 +8,7 @@ import pytest
 
 from diacritizer import DiacritizerError, score, strip
 from diacritizer.corpus.sources import read_file
-from diacritizer.scoring.rates import Tally
+from diacritizer.scoring.rates import ERROR_RATES, Tally
 from diacritizer.scoring.significance import interval, paired_test
 from tests.support import MARKED, needs_corpora
 
@@ -28,6 +30,8 @@ def test_the_published_figures(system):
         for rate in ("der", "wer")
     ]
     assert " ".join(f"{figure:.2f}" for figure in [*figures, relaxed.der, relaxed.wer]) == PUBLISHED[system]
+    if system == "shakkelha":  # it follows the gold's edition, so helping vowels gain it almost nothing
+        assert 1.595 < score(*texts, relaxed=True).der < relaxed.der
 
 
 def test_each_count_on_a_worked_example():
@@ -102,6 +106,34 @@ def test_categories(gold, predicted, category):
 def test_the_interval_matches_the_binomial_one():
     tally = Tally((np.random.default_rng(0).random(4000) < 0.2).astype(int), np.ones(4000, int))
     assert interval(tally) == interval(tally) == pytest.approx((tally.percent - 1.24, tally.percent + 1.24), abs=0.15)
+
+
+def test_many_lines_give_the_binomial_interval_and_the_sign_tests_p():
+    ones, line = np.ones(40_000, int), np.arange(40_000)
+    assert interval(Tally(ones * (line < 8000), ones)) == pytest.approx((20 - 0.392, 20 + 0.392), abs=0.04)
+    first, second = Tally(ones * (line < 8), ones), Tally(ones * (line >= 39_998), ones)
+    assert paired_test(first, second).p_value == pytest.approx(112 / 1024, abs=0.02)
+
+
+def test_a_million_blank_lines_take_little_memory_and_change_no_figure():
+    gold, predicted, blank = "كَتَبَ الْوَلَدُ\n{}نَامَ", "كَتَبَ الْوَلَدَ\n{}نَامَ", "\n" * 1_000_000
+    tracemalloc.start()
+    try:
+        spaced = score(gold.format(blank), predicted.format(blank))
+        figures = spaced.der, spaced.correction_rate, spaced.interval()
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    plain = score(gold.format(""), predicted.format(""))
+    assert figures == (plain.der, plain.correction_rate, plain.interval())
+    assert peak < 120e6
+
+
+def test_each_rate_is_a_typed_field_and_another_name_is_refused():
+    result = score("بَ", "بُ")
+    assert tuple(field.name for field in dataclasses.fields(result) if field.type is float) == ERROR_RATES
+    with pytest.raises(DiacritizerError, match="no metric 'cer'"):
+        result.interval("cer")
 
 
 def test_the_paired_test_matches_the_sign_test():
