@@ -29,10 +29,10 @@ def given_marks(diacritizer: Diacritizer, gold: str) -> dict[str, Any]:
     """Relaxed errors on the letters that were not given, before and after giving some marks."""
     codes, labels = read_labels(gold.rstrip() + "\n")
     given = (np.random.default_rng(0).random(len(labels)) < GIVEN_SHARE) & (labels != BARE)
-    alone, helped = (pair_texts(gold, diacritizer(text)) for text in (strip(gold), write_labels(codes, labels * given)))
-    before, after = (int((pair.relaxed().wrong & ~given).sum()) for pair in (alone, helped))
+    alone, helped = (diacritizer(text) for text in (strip(gold), write_labels(codes, labels * given)))
+    before, after = (int((pair_texts(gold, text, relaxed=True).wrong & ~given).sum()) for text in (alone, helped))
     # A given shadda may gain its vowel.
-    lost = int((helped.wrong & given & (labels != LABEL_OF[SHADDA])).sum())
+    lost = int((pair_texts(gold, helped).wrong & given & (labels != LABEL_OF[SHADDA])).sum())
     return {
         "given": int(given.sum()),
         "lost": lost,
