@@ -1,10 +1,13 @@
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from diacritizer.cli import options
-from diacritizer.cli.filtering import filter_text
+from diacritizer.cli.filtering import filter_documents
+from diacritizer.documents.document import Document
+from diacritizer.documents.reader import ReadOptions
+from diacritizer.documents.stretch import Stretch
 from diacritizer.runtime.diacritizer import Diacritizer
 from diacritizer.runtime.records import json_lines
 
@@ -12,6 +15,14 @@ from diacritizer.runtime.records import json_lines
 @click.command("apply")
 @options.files
 @options.output
+@options.format
+@options.fields
+@click.option(
+    "--wrapped/--lines",
+    default=None,
+    help="Join the lines of each paragraph of plain text, or read each line apart. By default a file's hard-wrapped "
+    "paragraphs are joined, and a pipe's lines are read apart.",
+)
 @options.model
 @click.option(
     "--threads", type=click.IntRange(1, 256), default=1, metavar="N", help="Use N cores. The result is the same."
@@ -32,6 +43,9 @@ from diacritizer.runtime.records import json_lines
 def command(
     files: tuple[Path, ...],
     output: Path | None,
+    format: str | None,
+    fields: tuple[str, ...],
+    wrapped: bool | None,
     model: Path | None,
     threads: int,
     encoding: str,
@@ -44,12 +58,14 @@ def command(
 ) -> None:
     """Add marks to Arabic text, and change nothing else.
 
-    Reads FILES, or standard input. Marks that are already there stay, and steer the rest.
+    Reads FILES, or standard input: plain text, Word, EPUB, web pages, subtitles or data files. Only their prose
+    changes. Marks that are already there stay, and steer the rest.
 
     \b
     Examples:
       echo "ذهب الولد إلى المدرسة" | diacritizer apply
       diacritizer apply story.txt --pausal -o spoken.txt
+      diacritizer apply lesson.docx -o marked.docx
     """
     diacritizer = Diacritizer(
         model,
@@ -61,7 +77,11 @@ def command(
         words=words,
     )
     also_reads = [Path(path) for path in (diacritizer.model.path, words) if path]
-    if as_json:
-        filter_text(files, output, encoding, partial(json_lines, diacritizer), "utf-8", also_reads)
-    else:
-        filter_text(files, output, encoding, diacritizer.stream, also_reads=also_reads)
+
+    def change(document: Document, stretches: Iterable[Stretch]) -> Iterator[str]:
+        if as_json:
+            return json_lines(diacritizer.analyze_stretches(stretches, document.is_pipe), diacritizer.model.checksum)
+        return diacritizer.diacritize_stretches(stretches, document.is_pipe)
+
+    reading = ReadOptions(fields, wrapped, format)
+    filter_documents(files, output, encoding, reading, change, is_report=as_json, also_reads=also_reads)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from diacritizer.documents.formats import FORMATS, choose_format
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import existing, known_encoding
 
@@ -29,6 +30,13 @@ def _known_encoding(context: click.Context, option: click.Parameter, name: str) 
         raise click.BadParameter(str(error)) from None
 
 
+def _known_format(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        return None if name is None else choose_format(name).name
+    except DiacritizerError as error:
+        raise click.BadParameter(str(error)) from None
+
+
 files = click.argument("files", nargs=-1, type=INPUT_FILE)
 output = click.option(
     "-o",
@@ -42,6 +50,15 @@ encoding = click.option(
     metavar="NAME",
     callback=_known_encoding,
     help="The text's encoding, if it is not UTF-8.",
+)
+format = click.option(
+    "--format",
+    metavar="NAME",
+    callback=_known_format,
+    help=f"One of {', '.join(FORMATS)}. By default, the file's extension decides.",
+)
+fields = click.option(
+    "--field", "fields", metavar="NAME", multiple=True, help="Take only this column, key or element. May be repeated."
 )
 model = click.option("--model", type=ANY_PATH, help="A model file or a run's folder. By default, the bundled model.")
 relaxed = click.option("--relaxed", is_flag=True, help="Overlook the marks on which editions differ.")

@@ -5,7 +5,11 @@ import click
 
 from diacritizer.cli import options
 from diacritizer.display.progress import say
-from diacritizer.files import read_text
+from diacritizer.documents.document import Document
+from diacritizer.documents.formats import PLAIN_TEXT, choose_format
+from diacritizer.documents.passages import passages_of
+from diacritizer.documents.reader import ReadOptions
+from diacritizer.files import BYTE_ORDER_MARK, STANDARD, join_lines, open_input
 from diacritizer.scoring import display
 from diacritizer.scoring.alignment import Alignment, TooLongToAlign
 from diacritizer.scoring.mlf import align_mlfs, is_mlf, parse_mlf
@@ -18,17 +22,31 @@ from diacritizer.scoring.score import MLF_SIGNATURE, Score, score
 @options.relaxed
 @click.option("--diff", is_flag=True, help="List each wrong word and letter, endings and stems apart.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as one JSON object.")
+@options.format
+@options.fields
 @options.encoding
-def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: bool, encoding: str) -> None:
+def command(
+    gold: Path,
+    predicted: Path,
+    relaxed: bool,
+    diff: bool,
+    as_json: bool,
+    format: str | None,
+    fields: tuple[str, ...],
+    encoding: str,
+) -> None:
     """Score diacritized text against the gold, or one HTK label file against another.
 
-    Without PREDICTED, reads it from standard input.
+    Without PREDICTED, reads it from standard input. Of two documents, such as .docx files, the prose is scored.
 
     \b
     Example:
       diacritizer strip gold.txt | diacritizer apply | diacritizer score gold.txt --diff
     """
-    gold_text, predicted_text = read_text(gold, encoding), read_text(predicted, encoding)
+    # A pipe has no name, and holds what the gold holds.
+    predicted_format = choose_format(format, gold).name if predicted == STANDARD else format
+    gold_text = _read_prose(gold, ReadOptions(fields, wrapped=False, format=format), encoding)
+    predicted_text = _read_prose(predicted, ReadOptions(fields, wrapped=False, format=predicted_format), encoding)
     if not (is_mlf(gold_text) or is_mlf(predicted_text)):
         _print_score(score(gold_text, predicted_text, relaxed), diff, as_json)
     elif relaxed or diff:
@@ -38,6 +56,15 @@ def command(gold: Path, predicted: Path, relaxed: bool, diff: bool, as_json: boo
         escapes = encoding if "a".encode(encoding) == b"a" else "utf-8"
         reference, output = parse_mlf(gold_text, str(gold), escapes), parse_mlf(predicted_text, str(predicted), escapes)
         _print_alignment(align_mlfs(reference, output), as_json)
+
+
+def _read_prose(path: Path, reading: ReadOptions, encoding: str) -> str:
+    """Plain text as it is, so that its lines keep their numbers, and any other format with a passage on each line."""
+    with open_input(path) as content:
+        document = Document(content, path, reading, encoding, careful=False)
+        if document.format is PLAIN_TEXT:
+            return "".join(stretch.source for stretch in document.stretches()).removeprefix(BYTE_ORDER_MARK)
+        return join_lines(passages_of(document.stretches()))
 
 
 def _print_score(result: Score, diff: bool, as_json: bool) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from diacritizer.documents.markup import hide_markup
 from diacritizer.text.alphabet import LINE_FEED, WORD, Indices, in_blocks, is_letter, run_starts, to_codes
 from diacritizer.text.marks import read_labels, strip
 from diacritizer.text.normalization import clean
@@ -21,8 +22,9 @@ _CLAUSE_END = re.compile(r"[.؟!،؛:]")
 
 
 def clean_lines(lines: Sequence[str]) -> list[str]:
-    """The lines normalized, without page numbers. Empty lines go."""
-    return [line for block in in_blocks(lines) for line in clean(_PAGE_NUMBER.sub(" ", "\n".join(block))).splitlines()]
+    """The lines normalized, without markup and page numbers. Empty lines go."""
+    texts = (hide_markup(_PAGE_NUMBER.sub(" ", "\n".join(block))) for block in in_blocks(lines))
+    return [line for text in texts for line in clean(text).splitlines()]
 
 
 def sentences(lines: Iterable[str]) -> list[str]:

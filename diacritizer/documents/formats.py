@@ -1,5 +1,6 @@
 """The formats, by name and by file extension. A format's module is imported when it is first used."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePath
 from pkgutil import resolve_name
@@ -28,8 +29,29 @@ FORMATS = {
     format.name: format
     for format in [
         PLAIN_TEXT,
+        Format("docx", (".docx", ".docm", ".dotx"), "docx:read_parts", is_archive=True),
+        Format("epub", (".epub",), "epub:read_parts", is_archive=True),
+        Format("html", (".html", ".htm", ".xhtml"), "html:read"),
+        Format("xml", (".xml", ".svg", ".tei", ".xlf", ".xliff", ".tmx", ".resx"), "xml:read", has_fields=True),
     ]
 }
+#: Only openings that no prose has.
+_OPENINGS = {
+    "html": r"(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html[\s>])",
+    "xml": r"<\?xml\s",
+    "vtt": r"WEBVTT\s",
+    "srt": r"\d+\r?\n\d\d:\d\d:\d\d,\d{3} -->",
+    "ass": r"\[Script Info\]",
+}
+_OPENING = re.compile(
+    "\ufeff?\\s*(?:{})".format("|".join(f"(?P<{name}>{opening})" for name, opening in _OPENINGS.items())), re.IGNORECASE
+)
+
+
+def recognise(start: str) -> Format:
+    """The format that a text without a name declares at its start, or else plain text."""
+    match = _OPENING.match(start)
+    return choose_format(path=f"text.{match.lastgroup}") if match else PLAIN_TEXT
 
 
 def choose_format(name: str | None = None, path: str | PurePath | None = None) -> Format:

@@ -1,7 +1,7 @@
 """What a format's reader is given, what it must give, and two ways to take its input."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from diacritizer.documents.stretch import Stretch
 from diacritizer.errors import DiacritizerError
@@ -18,6 +18,17 @@ class ReadOptions:
     fields: tuple[str, ...] = ()
     #: For plain text. True joins the lines of every paragraph, False none, and None those that look hard-wrapped.
     wrapped: bool | None = None
+    #: A format's name. With none, the file's name or its start decides.
+    format: str | None = None
+
+    @classmethod
+    def of(cls, format: str | None, fields: str | int | Iterable[str | int], wrapped: bool | None) -> "ReadOptions":
+        """The options as Python's calls take them: one field needs no list, and a column may be a number."""
+        return cls(tuple(map(str, [fields] if isinstance(fields, str | int) else fields or ())), wrapped, format)
+
+    def for_pipe(self) -> "ReadOptions":
+        """A pipe's line cannot wait for the next, to see whether the two belong together."""
+        return replace(self, wrapped=bool(self.wrapped))
 
 
 #: A format is one function. It takes the decoded source in chunks, cut anywhere, with its line ends and any

@@ -63,6 +63,11 @@ class Stretch:
         removed = spans_to_places(removed_starts, self.ends[edits.removed] - removed_starts)
         return Edits(places[order], inserted[order], np.unique(removed))
 
+    def source_spans(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Where these spans of the prose lie in the source. One that runs past the stretch is cut short."""
+        starts, ends = np.array(spans, np.int64).reshape(-1, 2).T
+        return list(zip(self.starts[starts].tolist(), self.ends.take(ends - 1, mode="clip").tolist(), strict=True))
+
     def edited(self, edits: Edits) -> str:
         """The source, after these edits of its prose."""
         return self.to_source(edits).apply(self.source)
@@ -106,10 +111,14 @@ class StretchBuilder:
         if text:
             self._runs.append((text, start, width, width))
 
+    def add_context(self, text: str) -> None:
+        """Prose that takes no diacritic and has no source, such as the space that a picture makes."""
+        self._runs.append((text, self._runs[-1][1] if self._runs else 0, 0, 0))
+
     def end_passage(self) -> None:
         """What is added next is another text. Calling this twice, or before any prose, does nothing more."""
         if self._runs and not self._runs[-1][0].endswith("\n"):
-            self._runs.append(("\n", self._runs[-1][1], 0, 0))
+            self.add_context("\n")
 
     def add_passages(self, other: "StretchBuilder") -> None:
         """Add what another builder has collected from the same source, such as a note inside a sentence."""

@@ -4,7 +4,16 @@ from diacritizer.files.encodings import BYTE_ORDER_MARK, known_encoding
 from diacritizer.files.integrity import check_format, sha256
 from diacritizer.files.lines import LINE_END, join_lines, keep_crlf_whole, split_lines
 from diacritizer.files.outputs import CHECKPOINT, RUN_RECORD, open_output
-from diacritizer.files.reading import SAVE_AS_UTF8, STANDARD, TextSource, input_name, open_input, read_text
+from diacritizer.files.reading import (
+    SAVE_AS_UTF8,
+    STANDARD,
+    TextSource,
+    input_name,
+    open_input,
+    read_text,
+    refuse_binary,
+)
+from diacritizer.files.sink import TextSink
 from diacritizer.files.writing import atomic_file, existing, write_file, write_json, write_lines
 
 __all__ = [
@@ -14,6 +23,7 @@ __all__ = [
     "RUN_RECORD",
     "SAVE_AS_UTF8",
     "STANDARD",
+    "TextSink",
     "TextSource",
     "atomic_file",
     "check_format",
@@ -25,6 +35,7 @@ __all__ = [
     "open_input",
     "open_output",
     "read_text",
+    "refuse_binary",
     "sha256",
     "split_lines",
     "write_file",

@@ -3,7 +3,7 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
@@ -23,9 +23,9 @@ from diacritizer.files.lines import keep_crlf_whole
 STANDARD = Path("-")
 SAVE_AS_UTF8 = "Save it as UTF-8."
 _NOT_TEXT = {
-    b"%PDF-": "a PDF, not text. Take its text out first, for example with pdftotext.",
-    b"PK\3\4": "a zip archive or a zipped document, not text. Unpack it, or save it as plain text.",
-    b"\xd0\xcf\x11\xe0": "an old Office document (.doc or .xls), not text. Save it as plain text.",
+    b"%PDF-": "a PDF. Use the document that it was made from, or take its text out, for example with pdftotext.",
+    b"PK\3\4": "a zip archive, not text. Unpack it. If it is a .docx or .epub, give it that extension or --format.",
+    b"\xd0\xcf\x11\xe0": "an old Office document (.doc or .xls), or has a password. Save it as .docx, CSV or text.",
     b"\x1f\x8b": "compressed with gzip. Unpack it first.",
 }
 _BLOCK_BYTES = 1 << 19
@@ -50,6 +50,13 @@ def read_text(path: Path, encoding: str = "utf-8", remedy: str | None = None) ->
         return "".join(TextSource(stream, input_name(path), encoding, remedy)).removeprefix(BYTE_ORDER_MARK)
 
 
+def refuse_binary(head: bytes, name: str) -> None:
+    """Raise `DiacritizerError` with the way forward, if these first bytes are those of a known binary format."""
+    for signature, description in _NOT_TEXT.items():
+        if head.startswith(signature):
+            raise DiacritizerError(f"{name} is {description}")
+
+
 class TextSource:
     """A stream's text. Iterate once, for chunks as they arrive, with line ends and byte-order mark untouched.
 
@@ -65,12 +72,12 @@ class TextSource:
 
     def __init__(self, stream: io.BufferedIOBase, name: str, encoding: str, remedy: str | None = None) -> None:
         self.name, self._stream, self._remedy = name, stream, remedy
+        #: Called with the size of each block of bytes, once its text has been taken.
+        self.advance: Callable[[float], None] | None = None
         self._head = self._read_head()
         #: Encoding the text in this gives back the stream's bytes.
         self.encoding = exact_encoding(encoding, self._head)
-        for signature, description in _NOT_TEXT.items():
-            if self._head.startswith(signature):
-                raise DiacritizerError(f"{name} is {description}")
+        refuse_binary(self._head, name)
         self._marked = marked_encoding(self._head)
         if self._marked not in (None, self.encoding):
             raise self._other_encoding(self._marked)
@@ -107,6 +114,8 @@ class TextSource:
             if "\0" in text:
                 raise self._unknown_encoding(f"holds zero bytes, so it is not {self.encoding} text")
             yield text
+            if self.advance:
+                self.advance(len(block))
 
     def _other_encoding(self, actual: str) -> DiacritizerError:
         family = actual.removesuffix("-le").removesuffix("-be")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from diacritizer.documents.markup import hide_markup
 from diacritizer.text.alphabet import LETTERS, Codes, Indices, is_letter, run_ends, run_starts, to_codes
 from diacritizer.text.khorsheed import NON, spoken_places, to_models
 from diacritizer.text.normalization import normalize
@@ -32,7 +33,7 @@ def observe(line: Codes) -> tuple[Indices, Indices]:
 
 def labelled_sentences(lines: Sequence[str]) -> list[Sentence]:
     """Diacritized lines as training sentences, with a model for each observation. Spaces and edges get `Non`."""
-    normalized = normalize("\n".join(lines))
+    normalized = normalize(hide_markup("\n".join(lines)))
     models = to_models(normalized.codes, normalized.given)
     observed = ((start, *observe(normalized.codes[start:end])) for start, end in normalized.lines())
     return [(symbols, np.concatenate([[NON], models[start + places], [NON]])) for start, symbols, places in observed]

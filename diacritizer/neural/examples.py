@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from diacritizer.documents.markup import hide_markup
 from diacritizer.modelspec.windows import windows
 from diacritizer.text.alphabet import Codes, Indices, in_blocks, is_letter, spans_to_places
 from diacritizer.text.features import Symbols, to_symbols
@@ -27,7 +28,7 @@ class Examples:
         """With `convention`, marks are respelled and a forgotten one is not learnt as a bare letter."""
         parts = []
         for block in in_blocks(lines):
-            normalized = normalize("\n".join(block))
+            normalized = normalize(hide_markup("\n".join(block)))
             targets = known_labels(normalized.codes, normalized.given) if convention else exactly(normalized.given)
             parts.append(cls.from_view(normalized.codes, targets, normalized.lines()))
         return cls.join(parts)

@@ -13,12 +13,12 @@ from diacritizer.scoring.reading import undiacritized
 
 
 def evaluate(gold: str, folder: str | Path, model: str | Path | None = None, predicted: str | None = None) -> Run:
-    """Score `predicted` against the marked text `gold`; without it, a model's output, as `apply` gives it."""
+    """Score `predicted` against the marked text `gold`; without it, a model's output, as `apply --lines` gives it."""
     require_unused(Path(folder), "Name another folder with -o.")
     files, settings = {}, {}
     if predicted is None:
         check_gold(gold)
-        diacritizer = Diacritizer(model)
+        diacritizer = Diacritizer(model, format="text", wrapped=False)
         predicted = diacritizer(undiacritized(gold))
         files[HMM_FILE if isinstance(diacritizer.model, HmmModel) else NETWORK_FILE] = (
             diacritizer.model.path.read_bytes()

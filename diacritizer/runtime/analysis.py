@@ -1,14 +1,18 @@
 """A diacritized text with each word's place, confidence and next-best readings."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from diacritizer.display import html
+from diacritizer.documents.stretch import Stretch
 from diacritizer.runtime.pipeline import Prediction
 from diacritizer.text.alphabet import Indices, is_letter, run_ends, run_starts
+from diacritizer.text.edits import Edits
 
 #: In HTML, letters less sure than this are picked out.
 DOUBTFUL = 0.9
@@ -80,6 +84,56 @@ class Analysis:
         return html.paragraph(html.highlighted(self.marked, spans, html.DOUBTFUL))
 
 
+@dataclass(frozen=True)
+class Findings:
+    """An analysis that is not yet written out. Every offset is into the text as it was given."""
+
+    edits: Edits
+    words: list[Word] = field(default_factory=list)
+    #: The span of each doubtful letter, and its probability.
+    doubts: list[tuple[int, int, float]] = field(default_factory=list)
+
+    @classmethod
+    def join(cls, parts: Sequence[tuple["Findings", int]]) -> "Findings":
+        """The findings of several texts, each given with its text's length, as those of one."""
+        if len(parts) < 2:
+            return parts[0][0] if parts else cls(Edits())
+        offsets, inserted, removed, words, doubts, at = [], [], [], [], [], 0
+        for part, length in parts:
+            offsets.append(part.edits.offsets + at)
+            inserted.append(part.edits.inserted)
+            removed.append(part.edits.removed + at)
+            words += [word.moved(at) for word in part.words] if at else part.words
+            doubts += [(start + at, end + at, sure) for start, end, sure in part.doubts]
+            at += length
+        return cls(Edits(np.concatenate(offsets), np.concatenate(inserted), np.concatenate(removed)), words, doubts)
+
+    def within(self, start: int, end: int) -> "Findings":
+        """Those that begin in `text[start:end]`, counted from `start`."""
+        words = self.words[slice(*(bisect_left(self.words, place, key=attrgetter("start")) for place in (start, end)))]
+        doubts = self.doubts[bisect_left(self.doubts, (start,)) : bisect_left(self.doubts, (end,))]
+        if start:
+            words = [word.moved(-start) for word in words]
+            doubts = [(first - start, last - start, sure) for first, last, sure in doubts]
+        return Findings(self.edits.within(start, end), words, doubts)
+
+    def to_source(self, stretch: Stretch) -> "Findings":
+        """Carry the findings of a stretch's prose to its source. A word's readings stay as a reader sees them."""
+        spans = stretch.source_spans([(word.start, word.end) for word in self.words])
+        words = [
+            word if span == (word.start, word.end) else replace(word, start=span[0], end=span[1])
+            for word, span in zip(self.words, spans, strict=True)
+        ]
+        spans = stretch.source_spans([doubt[:2] for doubt in self.doubts])
+        doubts = [(*span, doubt[2]) for span, doubt in zip(spans, self.doubts, strict=True)]
+        return Findings(stretch.to_source(self.edits), sorted(words, key=attrgetter("start")), sorted(doubts))
+
+    def analysis(self, text: str) -> Analysis:
+        spans = self.edits.moved(np.array([doubt[:2] for doubt in self.doubts], np.int64).reshape(-1, 2)).tolist()
+        doubts = [(start, end, doubt[2]) for (start, end), doubt in zip(spans, self.doubts, strict=True)]
+        return Analysis(text, self.edits.apply(text), self.words, doubts)
+
+
 def join_analyses(parts: Iterable[Analysis]) -> Analysis:
     texts, marked, words, doubts = [], [], [], []
     offset = marked_offset = 0
@@ -94,6 +148,10 @@ def join_analyses(parts: Iterable[Analysis]) -> Analysis:
 
 def analyse(prediction: Prediction) -> Analysis:
     """Offsets are into the prediction's prose. A word has at most one alternative fewer than it has readings."""
+    return find_words(prediction).analysis(prediction.prose)
+
+
+def find_words(prediction: Prediction) -> Findings:
     text, probabilities = prediction.text, prediction.readings.probabilities.astype(float)
     # A ligature that stands for a whole phrase, such as ﷺ, takes no diacritics and is no word.
     letters = is_letter(text.codes) & ~text.in_phrase
@@ -113,8 +171,7 @@ def analyse(prediction: Prediction) -> Analysis:
         _add_alternatives(words, prediction, rank, confidences[rank], starts, ends)
 
     doubtful = np.flatnonzero(letters & text.writable & (sure < DOUBTFUL))
-    doubts = _rows(edits.moved(text.origin[doubtful]), edits.moved(text.mark_place[doubtful]), sure[doubtful])
-    return Analysis(prediction.prose, marked, words, list(doubts))
+    return Findings(edits, words, list(_rows(text.origin[doubtful], text.mark_place[doubtful], sure[doubtful])))
 
 
 def _add_alternatives(

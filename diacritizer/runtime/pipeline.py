@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from diacritizer.documents.markup import hide_markup
 from diacritizer.errors import DiacritizerError
 from diacritizer.runtime.constraints import Constraints, constrain, unconstrained
 from diacritizer.runtime.decoding import Readings, decode
@@ -48,13 +49,14 @@ def predict(
     """
     if options.fix_spelling and not model.reads_spelling:
         raise DiacritizerError(f"{model.path} was not trained to fix spelling. The bundled model was.")
-    text = normalize(only_arabic_lines(prose))
+    # A tab parts two fields. In training text it is only a space.
+    text = normalize(only_arabic_lines(hide_markup(prose).replace("\t", "\n")))
     return _decoded(prose, text, constrain(text, options, settled), model, options, count)
 
 
 def predict_unconstrained(prose: str, model: Model) -> Prediction:
     """The model's likeliest labels with no rule applied, which is what the papers scored."""
-    text = normalize(prose)
+    text = normalize(hide_markup(prose))
     return _decoded(prose, text, unconstrained(text), model, Options(), count=1)
 
 

@@ -2,12 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from diacritizer.documents.formats import PLAIN_TEXT, choose_format
+from diacritizer.documents.passages import passages_of
+from diacritizer.documents.reader import ReadOptions
+from diacritizer.documents.strings import string_stretches
 from diacritizer.errors import DiacritizerError
 from diacritizer.scoring import display, significance
 from diacritizer.scoring.alignment import HTK_METRICS, Alignment, TooLongToAlign, align_pair
@@ -20,7 +25,15 @@ from diacritizer.text.alphabet import LABELS, Indices
 MLF_SIGNATURE = f"count:labels|htk:10-7-7|version:{COUNTING_VERSION}"
 
 
-def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = COUNTING_VERSION) -> "Score":
+def score(
+    gold: Text,
+    predicted: Text,
+    relaxed: bool = False,
+    *,
+    version: int = COUNTING_VERSION,
+    format: str | None = None,
+    fields: str | Iterable[str] = (),
+) -> "Score":
     """Score a system's diacritics against a gold text.
 
     Args:
@@ -30,6 +43,8 @@ def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = 
         relaxed: Overlook the diacritics that editions disagree on.
         version: Count as an earlier release did, to check a stored score. Version 1 knows no helping vowels,
             several readings or other letter forms, and accepts an undiacritized gold.
+        format: That of both texts, such as "srt". Their prose is then scored, with a passage for a line.
+        fields: The columns, keys or elements to score, in a format that has them.
 
     Returns:
         Every rate, with a signature that says how it was counted.
@@ -44,10 +59,18 @@ def score(gold: Text, predicted: Text, relaxed: bool = False, *, version: int = 
         raise DiacritizerError(
             f"There is no counting version {version} here: the newest is {COUNTING_VERSION}. Upgrade diacritizer."
         )
+    if fields or choose_format(format) is not PLAIN_TEXT:
+        options = ReadOptions.of(format, fields, wrapped=False)
+        gold, predicted = _passages(gold, options, "The gold"), _passages(predicted, options, "The prediction")
     pair = pair_texts(gold, predicted, relaxed, version)
     count, checksum = "relaxed" if relaxed else "strict", pair.gold_checksum[:12]
     signature = f"count:{count}|letters:36|classes:15|htk:10-7-7+spaces|gold:{checksum}|version:{version}"
     return Score(pair, signature, **{metric: error_rate(pair, metric).percent for metric in ERROR_RATES})
+
+
+def _passages(text: Text, options: ReadOptions, name: str) -> list[str]:
+    source = text if isinstance(text, str) else "\n".join(line.rstrip("\r\n") for line in text)
+    return passages_of(string_stretches(source, options, name))
 
 
 def counting_version(signature: object) -> int:

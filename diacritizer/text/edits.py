@@ -30,6 +30,17 @@ class Edits:
         kept = np.delete(to_codes(text), self.removed)
         return from_codes(np.insert(kept, self.offsets - np.searchsorted(self.removed, self.offsets), self.inserted))
 
+    def within(self, start: int, end: int) -> "Edits":
+        """The edits of `text[start:end]`, counted from `start`. A diacritic goes with the letter before it."""
+        first, last = self._count_before(start), self._count_before(end)
+        removed = self.removed[slice(*np.searchsorted(self.removed, [start, end]))]
+        return Edits(self.offsets[first:last] - start, self.inserted[first:last], removed - start)
+
+    def _count_before(self, place: int) -> int:
+        first, last = np.searchsorted(self.offsets, [place, place + 1])
+        letters = np.flatnonzero(~is_mark(self.inserted[first:last]))
+        return int(first + letters[0] if len(letters) else last) if place else 0
+
     def moved(self, places: Indices) -> Indices:
         """Where places between characters lie after the edits. Diacritics inserted at a place stay before it."""
         marks = is_mark(self.inserted)

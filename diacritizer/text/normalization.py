@@ -21,10 +21,8 @@ from diacritizer.text.alphabet import (
 )
 from diacritizer.text.forms import COMBINING_HAMZAS, COMPOSED, FOREIGN, OTHER_MARKS, SYMBOL, plain_form
 from diacritizer.text.marks import split_labels, write_labels
-from diacritizer.text.markup import find_markup
 
 _JOINS_CLUSTER = np.isin(np.arange(0x0901), to_codes(MARKS + OTHER_MARKS + COMBINING_HAMZAS))
-_INVISIBLE = ord("\u200b")
 # Persian keyboards have one letter for ي and ى. In these words it can only be the second.
 _STEMS = "|".join(f"[{MARKS}]*".join([*stem, ""]) for stem in ("عل", "إل", "ال", "حت", "مت", "لد"))
 _PERSIAN_MAQSURA = re.compile(rf"(?<![\w{MARKS}])(?:و\u064e?)?(?:{_STEMS})ی(?![\w{MARKS}])")
@@ -62,7 +60,7 @@ class NormalizedText:
 def clean(text: str) -> str:
     """The normalized text as a string, with its diacritics.
 
-    >>> clean("<b>ﻛَﺘـــﺐ</b>  ٣")
+    >>> clean("ﻛَﺘـــﺐ  ٣")
     'كَتب 3\\n'
     """
     normalized = normalize(text)
@@ -71,8 +69,7 @@ def clean(text: str) -> str:
 
 def normalize(text: str) -> NormalizedText:
     typed = to_codes(text + "\n")
-    visible, in_markup = _without_markup(text, typed)
-    codes, origin = _plain_forms(visible)
+    codes, origin = _plain_forms(_with_maqsuras(text, typed))
     codes, origin = _compose_hamzas(codes, origin)
 
     places, given = split_labels(codes)
@@ -90,7 +87,6 @@ def normalize(text: str) -> NormalizedText:
     cluster_ends = np.flatnonzero(~_JOINS_CLUSTER.take(typed, mode="clip"))
     mark_place = np.append(cluster_ends, len(typed))[np.searchsorted(cluster_ends, origin, side="right")]
     writable, in_phrase = _ligatures(codes, origin)
-    writable &= ~in_markup[origin]
     return NormalizedText(
         codes,
         given,
@@ -106,15 +102,12 @@ def normalize(text: str) -> NormalizedText:
     )
 
 
-def _without_markup(text: str, typed: Codes) -> tuple[Codes, Flags]:
-    visible, in_markup = typed.copy(), np.zeros(len(typed), bool)
-    if "ی" in text:
-        for found in _PERSIAN_MAQSURA.finditer(text):
-            visible[found.end() - 1] = ord("ى")
-    for start, end, seen in find_markup(text):
-        visible[start:end], in_markup[start:end] = _INVISIBLE, True
-        visible[start] = ord(seen) if seen else _INVISIBLE
-    return visible, in_markup
+def _with_maqsuras(text: str, typed: Codes) -> Codes:
+    if "ی" not in text:
+        return typed
+    codes = typed.copy()
+    codes[[match.end() - 1 for match in _PERSIAN_MAQSURA.finditer(text)]] = ord("ى")
+    return codes
 
 
 def _plain_forms(typed: Codes) -> tuple[Codes, Indices]:

@@ -89,7 +89,7 @@ def network_share(diacritizer: Diacritizer, bare: str) -> float:
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--model")
 def main(folder: Path, model: str | None) -> None:
-    diacritizer = Diacritizer(model)
+    diacritizer = Diacritizer(model, wrapped=False)
     sets = {"fadel_dev": fadel_dev(), "modern_dev": modern_dev(), "fadel_test": fadel_test(), "wikinews": wikinews()}
     found = {
         "given_marks": {name: given_marks(diacritizer, "\n".join(sets[name])) for name in ("fadel_dev", "modern_dev")},

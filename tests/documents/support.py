@@ -1,5 +1,8 @@
 """Read and mark a source through a format without a model."""
 
+import io
+import zipfile
+
 import numpy as np
 
 from diacritizer.documents.formats import choose_format
@@ -31,3 +34,16 @@ def with_fathas(source, format, chunk_size=None, **options):
     """The source with a fatha on each letter that the format takes for prose."""
     parts = stretches(source, format, chunk_size, **options)
     return "".join(stretch.edited(fatha_after_each_letter(stretch.prose)) for stretch in parts)
+
+
+def zipped(parts, method=zipfile.ZIP_DEFLATED):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part, zipfile.ZIP_STORED if name == "mimetype" else method)
+    return content.getvalue()
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

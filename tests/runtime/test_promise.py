@@ -9,6 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from diacritizer import Diacritizer, strip
+from diacritizer.documents import blocks
 from diacritizer.runtime import chunks
 from diacritizer.text.alphabet import LABELS, LETTERS, MARKS, SUKUN, TANWEENS, WORD
 from diacritizer.text.marks import take_apart
@@ -72,7 +73,8 @@ def test_an_analysis_points_into_its_texts(text, options):
 def test_blocks_keep_the_text_however_it_arrives(text, cuts):
     with pytest.MonkeyPatch.context() as patch:
         for name, size in (("BLOCK", 10), ("LONGEST_LINE", 24)):
-            patch.setattr(chunks, name, size)
+            patch.setattr(blocks, name, size)
+        patch.setattr(chunks, "CONTEXT", 8)
         bounds = [0, *sorted(cuts), len(text) + 200]
         streamed = "".join(tool(None).stream(text[start:end] for start, end in zip(bounds, bounds[1:], strict=False)))
         assert streamed == tool(None)(text) == tool(None).analyze(text).marked
