@@ -33,6 +33,7 @@ setup(
         "numpy>=1.23",
         "onnxruntime>=1.19",  # the first that imports under NumPy 2
         "pooch[progress]>=1.7",
+        "pyromark>=0.9.14",
         "requests>=2.30",
         "rich>=13",
         "tomli>=2; python_version < '3.11'",
@@ -40,7 +41,18 @@ setup(
     ],
     extras_require={
         "train": [f"{package}; python_version < '3.12'" for package in TRAIN],
-        "dev": ["arrand==0.2.0", "hmmlearn", "hypothesis", "ipykernel", "mypy", "nbclient", "pytest-xdist", "ruff"],
+        "dev": [
+            "arrand==0.2.0",
+            "hmmlearn",
+            "hypothesis",
+            "ipykernel",
+            "mypy",
+            "nbclient",
+            "polib",
+            "pysubs2",
+            "pytest-xdist",
+            "ruff",
+        ],
     },
     entry_points={"console_scripts": ["diacritizer = diacritizer.cli.main:main"]},
     classifiers=[

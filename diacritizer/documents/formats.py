@@ -33,6 +33,15 @@ FORMATS = {
         Format("epub", (".epub",), "epub:read_parts", is_archive=True),
         Format("html", (".html", ".htm", ".xhtml"), "html:read"),
         Format("xml", (".xml", ".svg", ".tei", ".xlf", ".xliff", ".tmx", ".resx"), "xml:read", has_fields=True),
+        Format("markdown", (".md", ".markdown", ".mdown", ".mkd"), "markdown:read"),
+        Format("srt", (".srt",), "srt:read"),
+        Format("vtt", (".vtt", ".webvtt"), "webvtt:read"),
+        Format("ass", (".ass", ".ssa"), "ass:read"),
+        Format("po", (".po", ".pot"), "po:read"),
+        Format("json", (".json", ".jsonc", ".arb"), "json:read", has_fields=True),
+        Format("jsonl", (".jsonl", ".ndjson"), "json:read_lines", has_fields=True),
+        Format("csv", (".csv", ".psv"), "csv:read", has_fields=True),
+        Format("tsv", (".tsv", ".tab"), "csv:read_tabs", has_fields=True),
     ]
 }
 #: Only openings that no prose has.
