@@ -36,8 +36,9 @@ def test_a_sentence_is_marked_as_in_plain_text_and_stripped_again(format):
 
 def test_placeholders_and_accelerators_in_a_translation():
     marked = diacritizer.diacritize('msgid "a"\nmsgstr "ح&فظ الملف %(اسم)s"\n', format="po")
-    plain = diacritizer.diacritize("حفظ الملف")
-    assert f'msgstr "{plain[:2]}&{plain[2:].split()[0]} ' in marked and marked.endswith(' %(اسم)s"\n')
+    plain = diacritizer.diacritize("حفظ الملف %(اسم)s")
+    assert plain.endswith(" %(اسم)s")
+    assert marked == f'msgid "a"\nmsgstr "{plain[:2]}&{plain[2:]}"\n'
 
 
 def test_a_heading_that_is_linked_to_stays_and_a_label_is_context():
