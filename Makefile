@@ -5,6 +5,7 @@ VENV := .venv
 GPU_ENV := .venv-gpu
 BASELINES := .venv-baselines
 TORCH := .venv-torch
+START := experiments/bundled_model/start.onnx
 PYTHON := $(VENV)/bin/python
 PIP := -m pip --disable-pip-version-check install --quiet
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
@@ -21,6 +22,7 @@ endif
 .PHONY: install demo test reproduce sweep model notebooks benchmark benchmark-training benchmark-baselines \
 	benchmark-model benchmark-scaling gpu-env test-gpu test-kernels test-package compiler
 .NOTPARALLEL:
+.DELETE_ON_ERROR:
 
 install: $(VENV)/.ready
 
@@ -39,8 +41,11 @@ reproduce: $(TRAINING)/.ready
 sweep: $(TRAINING)/.ready
 	$(TRAINING)/bin/diacritizer train experiments/papers/sweep.toml -o $(OUT)/sweep --resume --device $(DEVICE)
 
-model: $(TRAINING)/.ready $(BASELINES)/.ready
-	$(TRAINING)/bin/python -m experiments.bundled_model.model $(OUT)/model --baselines $(BASELINES)/bin/python --device $(DEVICE)
+model: $(TRAINING)/.ready $(START)
+	$(TRAINING)/bin/diacritizer train experiments/bundled_model/model.toml -o $(OUT)/model --resume --device $(DEVICE)
+
+$(START):
+	git show 040da0d:diacritizer/runtime/model.onnx > $@
 
 notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks

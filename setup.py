@@ -30,6 +30,7 @@ setup(
     package_data={"": ["py.typed", "*.h", "*.toml", "*.onnx"]},
     install_requires=[
         "click>=8.2",
+        "filelock>=3.16",
         "numpy>=1.23",
         "onnxruntime>=1.19",  # the first that imports under NumPy 2
         "pooch[progress]>=1.7",

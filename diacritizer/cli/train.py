@@ -6,9 +6,8 @@ import click
 from diacritizer.cli import options
 from diacritizer.display import tables
 from diacritizer.display.progress import say
-from diacritizer.files import write_file
 from diacritizer.runs import read_settings, train_run
-from diacritizer.runs.sweeps import seed_summary
+from diacritizer.runs.training import summary_tables, train_sweep
 
 
 def _device(context: click.Context, option: click.Parameter, name: str) -> str:
@@ -36,13 +35,10 @@ def command(settings: Path, output: Path | None, device: str, resume: bool) -> N
       diacritizer apply --model output/mine story.txt
     """
     folder = output or Path("output", settings.stem)
-    runs = []
-    for name, one in read_settings(settings).items():
-        if name:
-            say(f"Run {name}")
-        runs.append(train_run(one, folder / name, device, resume))
-    summaries = [seed_summary(runs, part) for part in ("dev", "test") if all(part in run.parts for run in runs)]
-    if runs[0].folder != folder:
-        write_file(folder / "summary.md", "\n\n".join(map(tables.markdown, summaries)) + "\n")
+    runs = read_settings(settings)
+    if "" in runs:
+        summaries = summary_tables([train_run(runs[""], folder, device, resume)])
+    else:
+        summaries = train_sweep(runs, folder, device, resume)
     say(f"The results are in {folder}.")
     click.echo("\n\n".join(map(tables.plain, summaries)))

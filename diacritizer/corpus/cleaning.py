@@ -10,12 +10,10 @@ from diacritizer.documents.markup import hide_markup
 from diacritizer.text.alphabet import LINE_FEED, WORD, Indices, in_blocks, is_letter, run_starts, to_codes
 from diacritizer.text.marks import read_labels, strip
 from diacritizer.text.normalization import clean
-from diacritizer.text.spelling import conventional, unfinished
+from diacritizer.text.spelling import regularized, unfinished
 
 #: A fully marked line lacks a needed mark on at most this share of its letters.
 FULLY_MARKED = 0.04
-#: Where a forgotten mark is not learnt as a bare letter, a line with more gaps is still of use.
-MOSTLY_MARKED = 0.25
 _PAGE_NUMBER = re.compile(r"\( ?\d+ ?/ ?\d+ ?\)")
 _SENTENCE_END = re.compile(r"(?<=[.؟!]) ")
 _CLAUSE_END = re.compile(r"[.؟!،؛:]")
@@ -33,8 +31,8 @@ def sentences(lines: Iterable[str]) -> list[str]:
 
 def short_clauses(lines: Iterable[str]) -> list[str]:
     """The stretches between punctuation that are about as long as Khorsheed's sentences, as words alone."""
-    found = (WORD.findall(clause) for line in lines for clause in _CLAUSE_END.split(line))
-    return [" ".join(words) for words in found if 5 <= len(words) <= 15]
+    clauses = (WORD.findall(clause) for line in lines for clause in _CLAUSE_END.split(line))
+    return [" ".join(words) for words in clauses if 5 <= len(words) <= 15]
 
 
 def count_words(lines: Sequence[str]) -> Indices:
@@ -52,7 +50,7 @@ def keep_marked(lines: Sequence[str], tolerance: float = FULLY_MARKED) -> tuple[
     for block in in_blocks(lines):
         codes, labels = read_labels("\n" + "\n".join(block))
         starts = np.flatnonzero(codes == LINE_FEED)
-        counted = is_letter(codes), labels > 0, unfinished(codes, conventional(codes, labels))
+        counted = is_letter(codes), labels > 0, unfinished(codes, regularized(codes, labels))
         for line, letters, marked, missing in zip(
             block, *(np.add.reduceat(flags, starts, dtype=int) for flags in counted), strict=True
         ):

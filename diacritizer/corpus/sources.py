@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from diacritizer import tomlfiles
+from diacritizer.corpus.editions import READERS
 from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import BYTE_ORDER_MARK, read_text, sha256, split_lines, write_file
@@ -30,6 +31,7 @@ class Source:
     name: str
     url: str
     sha256: str
+    edition: str = "lines"
 
 
 @cache
@@ -37,7 +39,7 @@ def catalogue() -> dict[str, dict[str, Source]]:
     listed = tomlfiles.loads(Path(__file__).with_name("sources.toml").read_text("utf-8"))
     return {
         corpus: {
-            name: Source(corpus, name, entry["base"] + path, checksum)
+            name: Source(corpus, name, entry["base"] + path, checksum, entry.get("edition", "lines"))
             for name, (path, checksum) in entry["files"].items()
         }
         for corpus, entry in listed.items()
@@ -67,7 +69,7 @@ def read_file(corpus: str, name: str) -> list[str]:
     files = _sources(corpus)
     if name not in files:
         raise DiacritizerError(f"The corpus {corpus} has no file {name}. It has {', '.join(list(files)[:5])}.")
-    return split_lines(fetch(files[name]).decode().removeprefix(BYTE_ORDER_MARK))
+    return READERS[files[name].edition](fetch(files[name]).decode().removeprefix(BYTE_ORDER_MARK))
 
 
 def fetch(source: Source) -> bytes:

@@ -14,7 +14,7 @@ def sha256(content: str | bytes) -> str:
 
 def check_format(path: Path, kind: str, version: Any, newest: int) -> None:
     """Raise DiacritizerError unless `version`, read from the `kind` of file at `path`, is one that we can read."""
-    if not isinstance(version, int):
+    if type(version) is not int or version < 1:
         raise DiacritizerError(f"{path} is not a diacritizer {kind}: it has no format version.")
     if version > newest:
         raise DiacritizerError(

@@ -10,7 +10,7 @@ import numpy as np
 from diacritizer.errors import DiacritizerError
 from diacritizer.hmm.features import FEATURES, Sentence
 from diacritizer.hmm.models import Array, ModelSet, Recogniser
-from diacritizer.schema import at_least
+from diacritizer.schema import at_least, between
 from diacritizer.text.khorsheed import MODEL_NAMES
 
 #: No symbol is impossible in any state, so that every sentence can be decoded.
@@ -19,8 +19,8 @@ EMISSION_FLOOR = 1e-5
 
 @dataclass(frozen=True)
 class HmmSettings:
-    states: int = at_least(1, 1)
-    iterations: int = at_least(1, 3)
+    states: int = between(1, 20, 1)
+    iterations: int = between(1, 10_000, 3)
     network: Literal["bigram", "flat"] = "bigram"
     #: Train on this many short clauses, as Khorsheed did; 0 for the training text as it is.
     sentences: int = at_least(0, 0)

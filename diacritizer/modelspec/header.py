@@ -31,6 +31,8 @@ class Header:
     provenance: dict[str, Any]
     alphabet: str = ALPHABET
     temperature: float = 1.0
+    #: Whether a network multiplies in integers, so that lines in a batch cannot sway each other.
+    quantized: bool = False
 
 
 def model_header(kind: str, settings: dict[str, Any], provenance: dict[str, Any]) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from diacritizer.text.features import (
     FIRST_LETTER,
     FIRST_PUNCTUATION,
     HASH_BASE,
+    SpanHashes,
     Symbols,
-    hash_spans,
 )
 
 #: Letters cut from the front and the back of a word, for each feature that names most of it.
@@ -57,10 +57,37 @@ class Features:
     per_step: dict[str, Indices]
     per_word: dict[str, Indices]
 
-    def line(self, number: int) -> dict[str, Indices]:
-        steps, words = slice(*self.step_bounds[number : number + 2]), slice(*self.word_bounds[number : number + 2])
-        inputs = {name: values[steps] for name, values in self.per_step.items()}
-        return inputs | {name: values[words] for name, values in self.per_word.items()}
+    def alone(self, line: int) -> "Features":
+        """The features of one of the lines."""
+        step_bounds, word_bounds = self.step_bounds[line : line + 2], self.word_bounds[line : line + 2]
+        per_step = {name: values[slice(*step_bounds)] for name, values in self.per_step.items()}
+        per_word = {name: values[slice(*word_bounds)] for name, values in self.per_word.items()}
+        places = self.places[slice(*step_bounds)]
+        return Features(places, step_bounds - step_bounds[0], word_bounds - word_bounds[0], per_step, per_word)
+
+    def batch(self) -> dict[str, Indices]:
+        """The inputs of a graph that reads all the lines at once."""
+        inputs = self.per_step | self.per_word | _layout("step", self.step_bounds)
+        if self.per_word:
+            first_words = np.repeat(self.word_bounds[:-1], np.diff(self.step_bounds))
+            inputs |= _layout("word", self.word_bounds) | {"word_of": inputs["word_of"] + first_words[:, None]}
+        return inputs
+
+
+def _layout(level: str, bounds: Indices) -> dict[str, Indices]:
+    """How N steps of B lines pass through recurrent layers, forward and backward.
+
+    The grid (2, T, B) holds the step that each line reads at each time. A line that has ended repeats its last.
+    The cells (N, 2) say where in the flattened (T, B) each step was read.
+    """
+    lengths = np.diff(bounds)
+    times = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
+    lines, steps = np.repeat(np.arange(len(lengths)), lengths), np.arange(bounds[-1])
+    read_at = np.stack([steps - bounds[lines], bounds[lines + 1] - 1 - steps], axis=1)
+    return {
+        f"{level}_grid": np.stack([bounds[:-1] + times, bounds[1:] - 1 - times]),
+        f"{level}_cells": read_at * len(lengths) + lines[:, None],
+    }
 
 
 def features_of(
@@ -108,7 +135,7 @@ def label_history(labels: Labels, opens_word: Flags) -> Labels:
 
 
 def history_rows(history: Labels) -> Indices:
-    return history + (NO_LABEL + 1) * np.arange(HISTORY)
+    return history.astype(np.int64) + (NO_LABEL + 1) * np.arange(HISTORY)
 
 
 def _word_rows(symbols: Symbols, starts: Indices, ends: Indices, table_rows: int) -> Indices:
@@ -118,7 +145,7 @@ def _word_rows(symbols: Symbols, starts: Indices, ends: Indices, table_rows: int
     fits = last - first - front - back >= 2
     lows = np.hstack([first + front * fits, first + 0 * np.array(_PREFIXES), np.maximum(last - _SUFFIXES, first)])
     highs = np.hstack([last - back * fits, np.minimum(first + _PREFIXES, last), last + 0 * np.array(_SUFFIXES)])
-    hashes = np.hstack([hash_spans(symbols, lows, highs), hash_spans(_PATTERN[symbols], first, last)])
+    hashes = np.hstack([SpanHashes(symbols)(lows, highs), SpanHashes(_PATTERN[symbols])(first, last)])
     hashes += np.arange(WORD_FEATURES, dtype=np.uint64) << np.uint64(40)
     for _ in range(2):
         hashes = (hashes ^ (hashes >> np.uint64(31))) * np.uint64(HASH_BASE)

@@ -1,4 +1,4 @@
-"""How training varies its text: given marks, words made to look unseen, and misspellings."""
+"""Data augmentation: hints, word dropout and misspellings."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from diacritizer.text.alphabet import (
     FATHA,
     KASRA,
     LABEL_OF,
+    SUKUN,
     Flags,
     Indices,
     Labels,
@@ -19,25 +20,25 @@ from diacritizer.text.alphabet import (
     shifted,
 )
 from diacritizer.text.features import ALPHABET, FIRST_DIGIT, FIRST_LETTER, Symbols
-from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART, only_member
+from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART, only_member, set_of
 
 #: The share of training lines that are shown with some of their marks.
 HINTED_LINES = 0.3
-#: A network that knows a word seldom needs its given marks, and so is slow to learn to heed them. In a drill,
-#: a line has some of its marks given and many of its words disguised. Each of these is a share.
-DRILLED_LINES, DRILL_MARKS, DRILL_WORDS = 0.4, 0.35, 0.16
+#: A network that knows a word seldom needs its hints, and so is slow to learn to heed them. In the hint curriculum,
+#: this share of the lines show this share of their diacritics, and have this much word dropout.
+CURRICULUM_LINES, CURRICULUM_HINTS, CURRICULUM_DROPOUT = 0.4, 0.35, 0.16
 #: Writers put a lone damma on a first letter mostly to say that a verb is passive. This share of the lines
-#: outside drills are marked so, with the damma of a few other words too.
+#: outside the curriculum are marked so, with the damma of a few other words too.
 WRITERS_LINES, OTHER_DAMMAS = 0.14, 0.04
 
 
-def hints(examples: Examples, drilled: Flags, rng: np.random.Generator) -> Labels:
+def hints(examples: Examples, in_curriculum: Flags, rng: np.random.Generator) -> Labels:
     """From a few marks to all of them. People often type a shadda without its vowel."""
     labels, lengths = only_member(examples.targets), examples.lengths
     shares = rng.uniform(0, 1.05, len(lengths)) ** 2 * (rng.random(len(lengths)) < HINTED_LINES)
-    shown = rng.random(len(labels)) < np.repeat(np.where(drilled, DRILL_MARKS, shares), lengths)
+    shown = rng.random(len(labels)) < np.repeat(np.where(in_curriculum, CURRICULUM_HINTS, shares), lengths)
     places, passive = first_dammas(examples)
-    by_writer = np.repeat(~drilled & (rng.random(len(lengths)) < WRITERS_LINES), lengths)
+    by_writer = np.repeat(~in_curriculum & (rng.random(len(lengths)) < WRITERS_LINES), lengths)
     shown[places] |= by_writer[places] & (passive | (rng.random(len(places)) < OTHER_DAMMAS))
     shadda_alone = (rng.random(len(labels)) < 0.3) & (SHADDA_PART[labels] != BARE)
     return np.where(shadda_alone, SHADDA_PART[labels], labels) * shown
@@ -46,7 +47,7 @@ def hints(examples: Examples, drilled: Flags, rng: np.random.Generator) -> Label
 def first_dammas(examples: Examples) -> tuple[Indices, Flags]:
     """The dammas that open words, after any وَ or فَ, and whether each word is shaped like كُتِبَ or كُتِبَتْ."""
     vowels = VOWEL_PART[only_member(examples.targets)]
-    firsts, lasts = map(np.flatnonzero, _word_edges(examples))
+    firsts, lasts = map(np.flatnonzero, word_edges(examples))
     firsts += _is_one_of(examples.symbols[firsts], "وف") & (vowels[firsts] == LABEL_OF[FATHA]) & (firsts < lasts)
     lasts -= _is_one_of(examples.symbols[lasts], "ت") & (vowels[lasts] != LABEL_OF[FATHA]) & (firsts < lasts)
     passive = (vowels[lasts - 1] == LABEL_OF[KASRA]) & (vowels[lasts] == LABEL_OF[FATHA])
@@ -54,29 +55,40 @@ def first_dammas(examples: Examples) -> tuple[Indices, Flags]:
     return firsts[opened], passive[opened]
 
 
-def disguised(rows: Indices, words: WordSettings, drilled: Flags, rng: np.random.Generator) -> Indices:
+def with_word_dropout(rows: Indices, words: WordSettings, in_curriculum: Flags, rng: np.random.Generator) -> Indices:
     """An unseen word hashes to rows that other words have filled, so random rows stand for one."""
     feature = np.arange(rows.shape[1])
     chance = np.select([feature < WHOLE_WORD_FEATURES, feature < STEM_FEATURES], [1, 0.4])
-    share = np.where(drilled, DRILL_WORDS, words.dropout)[:, None]
+    share = np.where(in_curriculum, CURRICULUM_DROPOUT, words.dropout)[:, None]
     unseen = (rng.random((len(rows), 1)) < share) & (rng.random(rows.shape) < chance)
     return np.where(unseen, rng.integers(words.table_rows, size=rows.shape), rows)
 
 
 def misspelt(examples: Examples, share: float, rng: np.random.Generator) -> Examples:
-    """This share of the lines lose hamzas, and confuse a last ي and ى."""
-    before, (firsts, lasts) = examples.symbols, _word_edges(examples)
-    chosen = np.repeat(rng.random(len(examples)) < share, examples.lengths) & (rng.random(len(before)) < 0.6)
-    opening = firsts | shifted(_is_one_of(before, "لوبف"), -1) & ~lasts
-    lost_hamza = chosen & opening & _is_one_of(before, "أإ")
-    symbols = before.copy()
-    symbols[lost_hamza] = ALPHABET.index("ا")
-    symbols[chosen & lasts & _is_one_of(before, "ي")] = ALPHABET.index("ى")
-    symbols[chosen & lasts & _is_one_of(before, "ى")] = ALPHABET.index("ي")
-    return Examples(symbols, np.where(lost_hamza, 1 << BARE, examples.targets).astype(np.uint16), examples.lengths)
+    """This share of the lines get misspellings. The labels stay those of the words that were meant.
+
+    A writer has habits, so each line takes some kinds of mistake, and makes each at a rate of its own.
+    """
+    before, (firsts, lasts) = examples.symbols, word_edges(examples)
+    after_prefix = firsts | shifted(_is_one_of(before, "لوبفكس"), -1) & ~lasts
+    hamzas, closed = _is_one_of(before, "أإآ"), shifted(examples.targets, 1) == set_of(SUKUN)
+    connecting = firsts & _is_one_of(before, "ا") & ~shifted(_is_one_of(before, "ل"), 1) & ~lasts
+    # The letter typed, the share of such lines whose writers type it, and where it stands for another.
+    mistakes = [
+        ("ا", 0.75, hamzas & (after_prefix | (rng.random(len(before)) < 0.4))),
+        ("ه", 0.5, lasts & _is_one_of(before, "ة")),
+        ("ى", 0.35, lasts & _is_one_of(before, "ي")),
+        ("ي", 0.15, lasts & _is_one_of(before, "ى")),
+        ("إ", 0.15, connecting & (closed | shifted(_is_one_of(before, "ت"), 1))),
+    ]
+    symbols, chosen = before.copy(), rng.random(len(examples)) < share
+    for typed, writers, places in mistakes:
+        rates = rng.uniform(0.3, 1.5, len(examples)) * chosen * (rng.random(len(examples)) < writers)
+        symbols[places & (rng.random(len(before)) < np.repeat(rates, examples.lengths))] = ALPHABET.index(typed)
+    return Examples(symbols, examples.targets, examples.lengths)
 
 
-def _word_edges(examples: Examples) -> tuple[Flags, Flags]:
+def word_edges(examples: Examples) -> tuple[Flags, Flags]:
     """Each word's first and last letter. Nothing stands between lines, so their edges count too."""
     letters = (examples.symbols >= FIRST_LETTER) & (examples.symbols < FIRST_DIGIT)
     opens_line = np.zeros(len(letters), bool)

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from diacritizer.modelspec.inputs import features_of
-from diacritizer.neural.augmentation import DRILLED_LINES, disguised, hints, misspelt
+from diacritizer.modelspec.inputs import UNKNOWN_LABEL, features_of, history_rows, label_history
+from diacritizer.neural.augmentation import CURRICULUM_LINES, hints, misspelt, with_word_dropout, word_edges
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.text.alphabet import Flags, Indices
-from diacritizer.text.labelsets import ANY, members
+from diacritizer.text.labelsets import ANY, exactly, members, only_member
 
 Batch = dict[str, np.ndarray]
 _TARGET_ROWS = members(np.arange(ANY + 1, dtype=np.uint16)).astype(np.float32)
@@ -27,15 +27,16 @@ def make_batch(
     network: NetworkSettings,
     rng: np.random.Generator | None = None,
     misspelling: float = 0,
-    drills: bool = False,
+    hint_curriculum: bool = False,
 ) -> Batch:
-    """With an `rng`, some lines get given marks and misspellings, as in training."""
+    """B lines, padded to T steps and W words. With an `rng`, they are augmented as in training."""
+    meant = examples.symbols
     if rng and misspelling:
         examples = misspelt(examples, misspelling, rng)
-    given, drilled = np.zeros(len(examples.symbols), np.uint8), np.zeros(len(examples), bool)
+    given, in_curriculum = np.zeros(len(examples.symbols), np.uint8), np.zeros(len(examples), bool)
     if rng and network.given_marks:
-        drilled = rng.random(len(examples)) < DRILLED_LINES if drills else drilled
-        given = hints(examples, drilled, rng)
+        in_curriculum = rng.random(len(examples)) < CURRICULUM_LINES if hint_curriculum else in_curriculum
+        given = hints(examples, in_curriculum, rng)
     features = features_of(examples.symbols, given, examples.lengths, network.window, network.table_rows)
 
     mask = _mask(features.step_bounds)
@@ -43,11 +44,21 @@ def make_batch(
     batch["mask"] = mask.astype(np.float32)
     batch["places"] = features.places
     batch["targets"] = _TARGET_ROWS[_pad(examples.targets[features.places], mask, ANY)]  # (B, T, labels)
+    if network.spelling:
+        # Each label has two outputs: for a letter that is spelt right, and for one that is not.
+        wrong = _pad((examples.symbols != meant)[features.places], mask)[:, :, None]
+        batch["targets"] = np.concatenate(
+            [batch["targets"] * ~wrong, batch["targets"] * (wrong | ~mask[:, :, None])], 2
+        )
+    if network.whole_words:
+        labels = only_member(examples.targets)
+        labels[exactly(labels) != examples.targets] = UNKNOWN_LABEL
+        batch["history"] = _pad(history_rows(label_history(labels, word_edges(examples)[0])[features.places]), mask)
     if network.words:
         word_mask = _mask(features.word_bounds)
         rows = features.per_word["word_rows"]
         if rng:
-            rows = disguised(rows, network.words, np.repeat(drilled, np.diff(features.word_bounds)), rng)
+            rows = with_word_dropout(rows, network.words, np.repeat(in_curriculum, np.diff(features.word_bounds)), rng)
         used, word_rows = np.unique(rows, return_inverse=True)
         batch["used_rows"] = used[None, :, None]
         batch["word_rows"] = _pad(word_rows.reshape(rows.shape), word_mask)

@@ -8,7 +8,6 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from diacritizer.display.progress import say
-from diacritizer.errors import DiacritizerError
 from diacritizer.neural.backends import Backend
 from diacritizer.neural.batches import Batch
 from diacritizer.neural.fused.ops import THREADS
@@ -47,21 +46,9 @@ def _at_least(value: Tensor, floor: float) -> Tensor:
     return T.switch(value < floor, np.float32(floor), value)
 
 
-def with_table_rows(state: dict[str, np.ndarray], rows: int) -> dict[str, np.ndarray]:
-    """A learner's state with its word table repeated to this length.
-
-    A feature's row is its hash modulo the length, so the network answers as before, and features that shared a row
-    are free to part.
-    """
-    tables = {name: values for name, values in state.items() if name.endswith("words.W")}
-    if any(rows % len(table) for table in tables.values()):
-        raise DiacritizerError(f"table_rows must be a multiple of the earlier {len(state['words.W'])}, not {rows}.")
-    return state | {name: np.tile(table, (rows // len(table), 1)) for name, table in tables.items()}
-
-
 class Learner:
-    def __init__(self, network: Network, training: TrainingSettings, backend: Backend, weight_decay: float = 0) -> None:
-        self.network, self.training, self.backend, self.weight_decay = network, training, backend, weight_decay
+    def __init__(self, network: Network, training: TrainingSettings, backend: Backend) -> None:
+        self.network, self.training, self.backend = network, training, backend
         #: Everything that a step changes, by name: the weights, and the optimiser's memory of them.
         self.variables = network.parameters()
         for name, weights in network.parameters(sparse=False).items():
@@ -124,7 +111,7 @@ class Learner:
         norm = T.sqrt(sum(self.backend.sum_of_squares(gradient) for gradient in gradients.values()))
         size = rate * peak * T.sqrt(1 - beta2**steps) / (1 - beta1**steps)
         clipping = LARGEST_GRADIENT_NORM / _at_least(norm, LARGEST_GRADIENT_NORM)
-        numbers = [size, beta1, beta2, epsilon, clipping, 1 - rate * peak * np.float32(self.weight_decay)]
+        numbers = [size, beta1, beta2, epsilon, clipping, 1 - rate * peak * np.float32(self.training.weight_decay)]
         updates = [(self.variables["steps"], steps)]
         for name, gradient in gradients.items():
             w, m, v = (self.variables[prefix + name] for prefix in ("", "mean:", "square:"))
@@ -138,7 +125,8 @@ class Learner:
         rows = self.network.inputs["used_rows"].input_var[0]  # (used, 1)
         added = T.sqr(gradient).mean(axis=1, keepdims=True, acc_dtype="float32")
         total = T.addbroadcast(self.backend.sum_rows(squares, rows), 1) + added
-        size = rate * np.float32(self.network.settings.words.learning_rate) / (T.sqrt(total) + np.float32(EPSILON))
+        peak = np.float32(self.network.settings.words.learning_rate * self.training.table_rate)
+        size = rate * peak / (T.sqrt(total) + np.float32(EPSILON))
         return [
             (table, self.backend.add_rows(table, rows, -size * gradient)),
             (squares, self.backend.add_rows(squares, rows, added)),

@@ -1,6 +1,6 @@
 """Draw epochs from several sources in set proportions."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -9,17 +9,17 @@ from diacritizer.text.alphabet import Indices
 
 
 def mix(
-    sources: Mapping[str, Examples], amounts: Sequence[Mapping[str, float]], seed: int
+    sources: Mapping[str, Examples], amounts: Mapping[str, float], epoch_count: int, seed: int
 ) -> tuple[Examples, list[Indices]]:
-    """All the examples, and each epoch's lines, given its characters from each source.
+    """All the examples, and each epoch's lines, which hold `amounts` characters of each source.
 
     A source is read through in a random order before any of its lines comes again.
     """
     rng = np.random.default_rng(seed)
-    epochs: list[list[Indices]] = [[] for _ in amounts]
+    epochs: list[list[Indices]] = [[] for _ in range(epoch_count)]
     offset = 0
     for name, examples in sources.items():
-        totals = np.cumsum([amount.get(name, 0) for amount in amounts])
+        totals = amounts[name] * np.arange(1, epoch_count + 1)
         passes = int(totals[-1] // examples.lengths.sum()) + 1
         order = np.concatenate([rng.permutation(len(examples)) for _ in range(passes)])
         shares = np.split(order, np.searchsorted(np.cumsum(examples.lengths[order]), totals, side="right"))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from diacritizer.modelspec.inputs import LETTER_TAGS, WORD_FEATURES, WORD_TAGS
+from diacritizer.modelspec.inputs import HISTORY, HISTORY_ROWS, LETTER_TAGS, WORD_FEATURES, WORD_TAGS
 from diacritizer.neural.layers import CELLS, AffineLayer, EmbeddingLayer, GatherLayer, Layer, relu
 from diacritizer.neural.settings import NetworkSettings, WordSettings
 from diacritizer.neural.stack import T, Tensor, lasagne
@@ -19,6 +19,8 @@ class Network:
         self.inputs: dict[str, Layer] = {}
         #: The rows of the word table that a batch uses: the only ones with a gradient.
         self.used_rows: Layer | None = None
+        #: In a whole-word network, the last layer that does not depend on the labels chosen so far.
+        self.context: Layer | None = None
         self._rng = np.random.default_rng(seed)
 
         parts = [
@@ -38,8 +40,11 @@ class Network:
             if settings.words:
                 shortcut = AffineLayer(words, settings.hidden, self._rng, "shortcut")
                 top = L.ElemwiseSumLayer([top, GatherLayer([shortcut, word_of])])
+            if settings.whole_words:
+                self.context, table = top, np.zeros((HISTORY_ROWS, settings.hidden))
+                top = L.ElemwiseSumLayer([top, EmbeddingLayer(self._numbers("history", HISTORY), table, "history")])
             top = L.NonlinearityLayer(top, relu)
-        self.logits = AffineLayer(top, len(LABELS), self._rng, "output")
+        self.logits = AffineLayer(top, len(LABELS) * (1 + settings.spelling), self._rng, "output")
 
     def parameters(self, **tags: bool) -> dict[str, Tensor]:
         """Theano's shared variables, by names such as `output.W`."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from diacritizer.display import html, tables
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import read_text
-from diacritizer.runs.folder import Run, is_finished, open_run
+from diacritizer.runs.folder import Run, open_run, runs_within
 from diacritizer.runs.sweeps import differing_settings, seed_summary
 from diacritizer.scoring.score import Score, score
 from diacritizer.scoring.significance import METHOD
@@ -32,7 +32,7 @@ class Comparison:
         return {entry.name: entry.score for entry in self.entries}[name]
 
     def score_rows(self) -> list[list[str]]:
-        rows = [["System", "DER", "95% interval", "WER", "DER, last", "HTK %Corr", "DER less best", "p", "Epoch, s"]]
+        rows = [["System", "DER", "95% interval", "WER", "DER, last", "HTK %Corr", "ΔDER", "p", "Epoch, s"]]
         best = self.entries[0].score
         for entry in self.entries:
             figures = entry.score.as_dict()
@@ -60,11 +60,12 @@ class Comparison:
     def tables(self) -> list[list[list[str]]]:
         """The scores; then, where there are any, the settings that differ and the spread over seeds."""
         named = {entry.name: entry.run for entry in self.entries if entry.run}
-        runs, found = list(named.values()), [self.score_rows()]
+        runs, parts = list(named.values()), [self.score_rows()]
         if differing := differing_settings(runs):
-            found.append([["Setting", *named], *([key, *values] for key, values in differing.items())])
-        summary = seed_summary(runs, self.part, "relaxed" if self.relaxed else "strict")
-        return [*found, summary] if "seed" in differing and len(summary) <= len(runs) else found
+            parts.append([["Setting", *named], *([key, *values] for key, values in differing.items())])
+        if "seed" in differing and len(summary := seed_summary(runs, self.part, self.relaxed)) <= len(runs):
+            parts.append(summary)
+        return parts
 
     @property
     def method(self) -> str:
@@ -97,8 +98,8 @@ def compare(
 
     Files are scored against the marked text `gold`, or else the runs' own. `part` is test if every run has it.
     """
-    found = [path for given in map(Path, paths) for path in _expanded(given)]
-    runs = {path: open_run(path) for path in found if path.is_dir()}
+    systems = [path for given in map(Path, paths) for path in runs_within(given)]
+    runs = {path: open_run(path) for path in systems if path.is_dir()}
     part = part or ("test" if all("test" in run.parts for run in runs.values()) else "dev")
     if gold is None and not runs:
         raise DiacritizerError("Output files need a gold text. Give one with --gold, or add a run that has it.")
@@ -106,8 +107,8 @@ def compare(
     signature = score(gold, gold, relaxed).signature
 
     entries = []
-    names = [path.resolve().name for path in found]
-    for path, name in zip(found, names, strict=True):
+    names = [path.resolve().name for path in systems]
+    for path, name in zip(systems, names, strict=True):
         run = runs.get(path)
         texts = (run.gold(part), run.predicted(part)) if run else (gold, read_text(path, encoding))
         try:
@@ -121,11 +122,6 @@ def compare(
             )
         entries.append(Entry(name if names.count(name) == 1 else str(path), scored, run))
     return Comparison(sorted(entries, key=lambda entry: entry.score.der), part, relaxed)
-
-
-def _expanded(path: Path) -> list[Path]:
-    inside = sorted(filter(is_finished, path.iterdir())) if path.is_dir() and not is_finished(path) else []
-    return inside or [path]
 
 
 def _interval(bounds: tuple[float, float]) -> str:

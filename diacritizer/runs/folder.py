@@ -1,4 +1,4 @@
-"""Write, open and check the folder that a run leaves. docs/formats.md describes it."""
+"""Write, open and check a finished run. docs/formats.md describes it."""
 
 import json
 import math
@@ -9,17 +9,55 @@ from typing import Any
 
 from diacritizer.display import html
 from diacritizer.errors import DiacritizerError
-from diacritizer.files import check_format, read_text, sha256, write_file, write_json
+from diacritizer.files import CHECKPOINT, RUN_RECORD, check_format, read_text, sha256, write_file, write_json
+from diacritizer.schema import from_table
 from diacritizer.scoring.score import Score, counting_version, score
 
 RUN_FORMAT = 1
-#: Written last: a folder that has it holds a finished run.
-RECORD = "run.json"
 _COUNTS = {"strict": False, "relaxed": True}
 
 
 @dataclass(frozen=True)
+class _Figures:
+    der: float
+    wer: float
+    der_last: float
+    signature: str
+
+
+@dataclass(frozen=True)
+class _Counts:
+    strict: _Figures
+    relaxed: _Figures
+
+
+@dataclass(frozen=True)
+class _Epoch:
+    epoch: int
+    loss: float
+    seconds: float = 0
+
+
+@dataclass(frozen=True)
+class _Data:
+    sources: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What `run.json` must hold."""
+
+    settings: dict[str, Any]
+    data: _Data
+    curve: tuple[_Epoch, ...]
+    scores: dict[str, _Counts]
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Run:
+    """A finished run. `record` holds its `run.json`."""
+
     folder: Path
     record: dict[str, Any]
 
@@ -51,16 +89,17 @@ class Run:
         for name in self.record["files"]:
             self._verified(name)
         for part, counts in self.record["scores"].items():
-            for count, stored in counts.items():
+            for count in _COUNTS:
+                stored = counts[count]
                 version = counting_version(stored.get("signature"))
-                found = score(self.gold(part), self.predicted(part), _COUNTS[count], version=version).as_dict()
+                counted = score(self.gold(part), self.predicted(part), _COUNTS[count], version=version).as_dict()
                 for metric, value in stored.items():
-                    if value != found.get(metric) and not (
-                        isinstance(value, float) and math.isclose(value, found.get(metric) or 0)
+                    if value != counted.get(metric) and not (
+                        isinstance(value, float) and math.isclose(value, counted.get(metric) or 0)
                     ):
                         raise DiacritizerError(
                             f"{self.folder}: {metric} on {part} is stored as {value}, "
-                            f"but the predictions give {found.get(metric)}."
+                            f"but the predictions give {counted.get(metric)}."
                         )
 
     def _verified(self, name: str) -> bytes:
@@ -80,34 +119,49 @@ class Run:
 
 
 def is_finished(folder: Path) -> bool:
-    return (folder / RECORD).exists()
+    """The record is written last, so a folder that has it holds a finished run."""
+    return (folder / RUN_RECORD).exists()
+
+
+def runs_within(path: Path) -> list[Path]:
+    """The finished runs in a folder of runs, such as a sweep's. Any other path stands for itself."""
+    inside = sorted(filter(is_finished, path.iterdir())) if path.is_dir() and not is_finished(path) else []
+    return inside or [path]
 
 
 def open_run(folder: str | Path) -> Run:
-    path = Path(folder, RECORD)
+    """Read a finished run of any released format.
+
+    Raises:
+        DiacritizerError: if there is none, or its record is damaged or of a newer format.
+    """
+    path = Path(folder, RUN_RECORD)
     if not path.is_file():
-        raise DiacritizerError(
-            f"{folder} is not a finished run: it has no {RECORD}. If it was stopped, use `train --resume`."
-        )
+        advice = " It was stopped: go on with `train --resume`." * path.with_name(CHECKPOINT).exists()
+        raise DiacritizerError(f"{folder} is not a finished run: it has no {RUN_RECORD}.{advice}")
+    text = read_text(path, remedy="Restore it from a copy.")
     try:
-        record = json.loads(read_text(path, remedy="Restore it from a copy."))
-        check_format(path, "run", record.get("format"), RUN_FORMAT)
-        missing = {"settings", "curve", "scores", "files"} - set(record)
-    except (json.JSONDecodeError, AttributeError) as error:
+        record = json.loads(text)
+        version = record["format"]
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise DiacritizerError(f"{path} is damaged. Restore it from a copy.") from error
-    if missing:
-        raise DiacritizerError(f"{path} is damaged: it has no {min(missing)}. Restore it from a copy.")
+    check_format(path, "run", version, RUN_FORMAT)
+    try:
+        _check_record(record)
+    except DiacritizerError as error:
+        raise DiacritizerError(f"{path} is damaged: {error} Restore it from a copy.") from error
     return Run(Path(folder), record)
 
 
-def require_unused(folder: Path, remedy: str) -> None:
-    """A hidden file does not count: it may be all that a killed write left."""
-    if is_finished(folder):
-        raise DiacritizerError(
-            f"{folder} holds a finished run, which is never overwritten. Name another folder with -o."
-        )
-    if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
-        raise DiacritizerError(f"{folder} is not empty. {remedy}")
+def _check_record(stored: dict[str, Any]) -> None:
+    record = from_table(_Record, stored, stored=True)
+    if not isinstance(stored["curve"], list) or not record.curve and "parts" in stored["data"]:
+        raise DiacritizerError("it has no curve.")
+    if any(name != Path(name).name for name in record.files):
+        raise DiacritizerError("it lists a file outside its folder.")
+    texts = {name for name in record.files if name.endswith((".gold.txt", ".predicted.txt"))}
+    if not texts or texts != {f"{part}.{side}.txt" for part in record.scores for side in ("gold", "predicted")}:
+        raise DiacritizerError("its scores are not those of its texts.")
 
 
 def finish_run(
@@ -121,9 +175,8 @@ def finish_run(
     files = dict(files)
     for part, (gold, predicted) in texts.items():
         files |= {f"{part}.gold.txt": gold.encode(), f"{part}.predicted.txt": predicted.encode()}
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_file(folder / name, content)
     checksums = {name: sha256(content) for name, content in files.items()}
-    write_json(folder / RECORD, {"format": RUN_FORMAT, **description, "scores": scores, "files": checksums})
+    write_json(folder / RUN_RECORD, {"format": RUN_FORMAT, **description, "scores": scores, "files": checksums})
     return open_run(folder)

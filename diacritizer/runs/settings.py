@@ -1,22 +1,18 @@
-"""A settings file: one run, or a sweep of them. docs/training.md lists every setting."""
+"""The settings of one run. docs/training.md lists them all."""
 
-import copy
-import itertools
-import re
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from diacritizer import tomlfiles
 from diacritizer.corpus.evaluation import CLASSICAL_WORDS
-from diacritizer.errors import DiacritizerError
-from diacritizer.files import SAVE_AS_UTF8, known_encoding, read_text
 from diacritizer.hmm.training import HmmSettings
 from diacritizer.neural.settings import NetworkSettings, TrainingSettings
-from diacritizer.schema import at_least, from_table
+from diacritizer.schema import at_least, share
 
 PARTS = ("train", "dev", "test")
+#: What `init_from` calls the bundled model, and what a mix calls the text of `data.train` or `data.corpus`.
+BUNDLED, OWN_TEXT = "bundled", "train"
+_FILE_LISTS = (*PARTS, "exclude", "files")
 
 
 @dataclass(frozen=True)
@@ -30,98 +26,78 @@ class DataSettings:
     dev: tuple[str, ...] = ()
     test: tuple[str, ...] = ()
     encoding: str = "utf-8"
-    #: A line of the user's is left out if more than this share of its letters lack a needed mark.
-    gaps: float = at_least(0, 0.1)
+    #: A line of the user's is left out if more than this share of its letters lack a needed diacritic.
+    gaps: float = share(0.1)
     #: Teach a network the bundled model's spelling convention, and not the text's own.
     convention: bool = False
+    #: Public dev sets to watch and score as well.
+    dev_sets: tuple[Literal["classical-dev", "news-dev", "stories-dev"], ...] = ()
+    #: Files of sentences that no training line may hold.
+    exclude: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SourceSettings:
+    """More training text, for a mix to draw on."""
+
+    corpus: tuple[str, ...] = ()
+    #: UTF-8 files, or folders of `.txt` files.
+    files: tuple[str, ...] = ()
+    gaps: float = share(0.1)
+    #: "self" has the network label the text around what diacritics it has, as each stage begins. "self-corrected"
+    #: keeps only the passages in which those diacritics contradict what the network would have written.
+    labels: Literal["given", "self", "self-corrected"] = "given"
+    #: Keep only the lines in which a number counts a noun, and write it in digits.
+    digits: bool = False
 
 
 @dataclass(frozen=True)
 class RunSettings:
+    """One run: an HMM if `hmm` is given, and otherwise a network."""
+
     seed: int = at_least(0, 0)
     data: DataSettings = DataSettings()
     network: NetworkSettings = NetworkSettings()
     training: TrainingSettings = TrainingSettings()
     hmm: HmmSettings | None = None
+    #: "bundled", a run's folder or a model file, whose weights the network starts from.
+    init_from: str = ""
+    sources: dict[str, SourceSettings] = field(default_factory=dict)
+    #: Each goes on from the one before. With none, `training` is the only stage.
+    stages: tuple[TrainingSettings, ...] = ()
+
+    @property
+    def schedule(self) -> tuple[TrainingSettings, ...]:
+        return self.stages or (self.training,)
+
+    def sources_of(self, stage: TrainingSettings) -> list[str]:
+        names = [OWN_TEXT] * bool(self.data.train or self.data.corpus) + list(self.sources)
+        return [name for name in names if name in stage.mix or not stage.mix]
+
+    def through_stage(self, count: int) -> "RunSettings":
+        """The run as far as this stage, without the sources that only later stages read."""
+        used = {name for stage in self.schedule[:count] for name in self.sources_of(stage)}
+        sources = {name: source for name, source in self.sources.items() if name in used}
+        return replace(self, stages=self.stages[:count], sources=sources)
+
+    def tables(self) -> dict[str, Any]:
+        """The parts that apply, by the names under which they are recorded."""
+        if self.hmm:
+            return {"data": self.data, "hmm": self.hmm}
+        stages = {str(number): stage for number, stage in enumerate(self.stages, 1)}
+        tables = {"data": self.data, "network": self.network, "training": self.training}
+        return tables | {name: part for name, part in (("sources", self.sources), ("stages", stages)) if part}
 
     def record(self) -> dict[str, Any]:
         """The settings that apply, for storing. Files go by name alone, so a record gives away no folder."""
-        data = asdict(self.data)
-        if self.data.corpus:
-            data = {name: data[name] for name in ("corpus", "split_seed", "convention")} | {
-                "words": list(self.data.words)
-            }
-        else:
-            data = {name: value for name, value in data.items() if name not in ("corpus", "words")}
-            data |= {part: [Path(file).name for file in data[part]] for part in PARTS}
-        system = (
-            {"hmm": asdict(self.hmm)}
-            if self.hmm
-            else {"network": asdict(self.network), "training": asdict(self.training)}
-        )
-        return {"seed": self.seed, "data": data, **system}
+        record: dict[str, Any] = {"seed": self.seed} | {name: _recorded(part) for name, part in self.tables().items()}
+        for unused in (*PARTS, "encoding", "gaps") if self.data.corpus else ("corpus", "words"):
+            del record["data"][unused]
+        return record | ({"init_from": Path(self.init_from).name} if self.init_from else {})
 
 
-def read_settings(path: str | Path) -> dict[str, RunSettings]:
-    """The file's runs by name. Without a [sweep] there is one, and its name is empty."""
-    path = Path(path)
-    text = read_text(path, remedy=SAVE_AS_UTF8)
-    try:
-        return {name: _run_settings(table, path.parent) for name, table in _sweep(tomlfiles.loads(text)).items()}
-    except (tomlfiles.TOMLDecodeError, DiacritizerError) as error:
-        raise DiacritizerError(f"{path}: {error}") from error
-
-
-def flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for key, value in table.items():
-        yield from flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-
-
-def _run_settings(table: dict[str, Any], folder: Path) -> RunSettings:
-    settings = from_table(RunSettings, table)
-    data = settings.data
-    if bool(data.corpus) == bool(data.train):
-        raise DiacritizerError("Give one of data.corpus (a public corpus) and data.train (your own files).")
-    unused = [
-        f"data.{key}"
-        for key in table["data"]
-        if key in (("dev", "test", "encoding", "gaps") if data.corpus else ("words",))
-    ]
-    unused += [key for key in ("network", "training") if settings.hmm and key in table]
-    if unused:
-        raise DiacritizerError(f"{unused[0]} would have no effect beside the other settings. Remove it.")
-    if min(data.words[:2]) < 1 or data.words[2] < 0:
-        raise DiacritizerError("data.words must give training and dev at least one word each.")
-    known_encoding(data.encoding)
-    files: Any = {part: tuple(str(folder / Path(file).expanduser()) for file in getattr(data, part)) for part in PARTS}
-    return replace(settings, data=replace(data, **files))
-
-
-def _sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    sweep = table.pop("sweep", {})
-    axes = dict(flattened(sweep)) if isinstance(sweep, dict) else {"": None}
-    for key, values in axes.items():
-        if not isinstance(values, list) or not values:
-            raise DiacritizerError(f"sweep.{key} must be a list of values, in a [sweep] table.")
-    runs: dict[str, dict[str, Any]] = {}
-    for values in itertools.product(*axes.values()):
-        run = copy.deepcopy(table)
-        for key, value in zip(axes, values, strict=True):
-            *parents, last = key.split(".")
-            within = run
-            for parent in parents:
-                within = within.setdefault(parent, {})
-                if not isinstance(within, dict):
-                    raise DiacritizerError(f"There is no setting {key} to sweep.")
-            within[last] = {**within.get(last, {}), **value} if isinstance(value, dict) else value
-        name = "_".join(map(_label, axes, values))
-        if runs.setdefault(name, run) is not run:
-            raise DiacritizerError(f"Two runs of the sweep would both be called {name}. Make its values differ.")
-    return runs
-
-
-def _label(key: str, value: Any) -> str:
-    while isinstance(value, dict | list) and value:
-        value = next(iter(value.values() if isinstance(value, dict) else value))
-    label = Path(value).stem if isinstance(value, str) else f"{key.split('.')[-1]}{value}"
-    return re.sub(r"[^\w.-]", "-", label)
+def _recorded(settings: Any) -> Any:
+    if isinstance(settings, dict):
+        return {name: _recorded(part) for name, part in settings.items()}
+    table = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(settings).items()}
+    return table | {name: [Path(file).name for file in table[name]] for name in _FILE_LISTS if name in table}

@@ -1,13 +1,58 @@
-"""What differs between runs' settings, and the mean and spread of runs that differ only in their seed."""
+"""Sweeps: every combination of some settings, what differs between runs, and their spread over seeds."""
 
+import copy
+import itertools
 import json
+import math
+import re
 import statistics
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
+from diacritizer.errors import DiacritizerError
+from diacritizer.identity import flattened
 from diacritizer.runs.folder import Run
-from diacritizer.runs.settings import flattened
+
+MOST_RUNS = 10_000
+
+
+def expand_sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """A settings file's table for each run of its [sweep], by the name of the run's folder."""
+    sweep = table.pop("sweep", {})
+    axes: dict[str, Any] = dict(flattened(sweep)) if isinstance(sweep, dict) else {"": None}
+    for key, values in axes.items():
+        if not isinstance(values, list) or not values:
+            raise DiacritizerError(f"sweep.{key} must be a list of values, in a [sweep] table.")
+    if math.prod(map(len, axes.values())) > MOST_RUNS:
+        raise DiacritizerError(f"The sweep has more than {MOST_RUNS:,} runs. Give it fewer values.")
+    runs: dict[str, dict[str, Any]] = {}
+    for values in itertools.product(*axes.values()):
+        run = table
+        for key, value in zip(axes, values, strict=True):
+            for parent in reversed(key.split(".")):
+                value = {parent: value}
+            run = merged(run, value)
+        name = "_".join(map(_label, axes, values))
+        if name in runs:
+            raise DiacritizerError(f"Two runs of the sweep would both be called {name}. Make its values differ.")
+        runs[name] = copy.deepcopy(run)
+    return runs
+
+
+def merged(under: Any, over: Any) -> Any:
+    """Two tables as one, at every depth. Of two values for one key, `over` has the one that counts."""
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: merged(under.get(key), value) for key, value in over.items()}
+
+
+def _label(key: str, value: Any) -> str:
+    while isinstance(value, dict | list) and value:
+        value = next(iter(value.values() if isinstance(value, dict) else value))
+    stem = PurePath(value).stem.lstrip(".") if isinstance(value, str) else ""
+    return re.sub(r"[^\w.-]", "-", stem or f"{key.split('.')[-1]}{value}")[:100]
 
 
 def differing_settings(runs: Sequence[Run]) -> dict[str, list[str]]:
@@ -18,7 +63,7 @@ def differing_settings(runs: Sequence[Run]) -> dict[str, list[str]]:
     return {key: values for key, values in shown.items() if len(set(values) - {""}) > 1}
 
 
-def seed_summary(runs: Sequence[Run], part: str, count: str = "strict") -> list[list[str]]:
+def seed_summary(runs: Sequence[Run], part: str, relaxed: bool = False) -> list[list[str]]:
     """A row for each set of settings, with the mean ± the standard deviation over its seeds."""
     differing = {key: values for key, values in differing_settings(runs).items() if key != "seed"}
     groups = defaultdict(list)
@@ -26,16 +71,15 @@ def seed_summary(runs: Sequence[Run], part: str, count: str = "strict") -> list[
         groups[tuple(values[number] for values in differing.values())].append(run)
     rows = [[*differing, "Seeds", f"DER on {part}", "WER", "DER, last", "Epoch, s"]]
     for values, group in groups.items():
-        figures = [
-            [run.record["scores"][part][count][metric] for run in group] for metric in ("der", "wer", "der_last")
-        ]
+        scores = [run.score(part, relaxed) for run in group]
+        figures = [[getattr(score, metric) for score in scores] for metric in ("der", "wer", "der_last")]
         seconds = [run.epoch_seconds for run in group if run.epoch_seconds]
         rows.append([*values, str(len(group)), *map(_mean_and_spread, [*figures, seconds])])
     return rows
 
 
 def _system(settings: dict[str, Any]) -> str:
-    if "network" in settings:
+    if isinstance(settings.get("network"), dict):
         return "network with words" if settings["network"].get("words") else "network"
     return "hmm" if "hmm" in settings else "output file"
 

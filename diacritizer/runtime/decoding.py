@@ -53,7 +53,7 @@ def _search(batch: ScoredLetters, opens_word: Flags, constraints: Constraints, c
     letter = np.flatnonzero(opens_word)  # (H,): the letter that each hypothesis labels next
     odds, parent = np.ones(len(letter)), np.arange(len(letter))  # (H,): against the word's best; the row it extends
     history = np.full((len(letter), HISTORY), NO_LABEL, np.uint8)
-    trail = []
+    trail: list[tuple[np.ndarray, ...]] = []
     while len(letter):
         weights = batch.scores.probabilities(batch.steps[letter], history).T.astype(
             np.float64, order="C"
@@ -96,10 +96,10 @@ def _restricted(weights: NDArray[np.float64], allowed: LabelSets, previous: Labe
     weights += 1e-20
     weights[BARE] += 1e-20
     # Sources put a sukun on the first letter of some foreign names. It cannot stand, but no vowel should replace it.
-    weights[BARE] += weights[LABEL_OF[SUKUN]] * ((previous == NO_LABEL) & ~is_in(np.uint8(LABEL_OF[SUKUN]), allowed))
+    weights[BARE] += weights[LABEL_OF[SUKUN]] * ((previous == NO_LABEL) & (allowed & _LABEL_BITS[LABEL_OF[SUKUN]] == 0))
     weights *= (allowed & _LABEL_BITS) != 0
     # A word has one tanween, but sources differ on whether it stands before a silent last letter or on it.
-    if (doubled := np.flatnonzero(_AFTER_TANWEEN[previous] & is_in(np.uint8(BARE), allowed))).size:
+    if (doubled := np.flatnonzero(_AFTER_TANWEEN[previous] & (allowed & _LABEL_BITS[BARE] != 0))).size:
         weights[BARE, doubled] += weights[:, doubled][_TANWEENS].sum(axis=0)
         weights[:, doubled] *= ~_TANWEENS[:, None]
     weights /= weights.sum(axis=0)

@@ -15,7 +15,7 @@ from diacritizer.text.khorsheed import LABEL_OF_MODEL
 class HmmModel(Model):
     def __init__(self, path: Path, content: bytes, header: dict[str, Any]) -> None:
         super().__init__(path, content, header)
-        self.recogniser = import_hmm(header)
+        self.recogniser = import_hmm(header, str(path))
 
     def read(self, codes: Codes, hints: Labels, lengths: Indices) -> tuple[Indices, Scores]:
         starts = np.cumsum(lengths) - lengths

@@ -5,17 +5,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.files import sha256
+from diacritizer.files import RUN_RECORD, sha256
 from diacritizer.modelspec import header as spec
 from diacritizer.runtime.hmm import HmmModel
 from diacritizer.runtime.model import Model
-from diacritizer.runtime.networks import Graph, LineNetwork
+from diacritizer.runtime.networks import Graph, LineNetwork, Network
 
 BUNDLED_MODEL = Path(__file__).with_name("model.onnx")
 #: What a run's folder calls its model.
 NETWORK_FILE, HMM_FILE = "model.onnx", "model.hmm.json"
 #: By the kind of model and the version of its features.
 LOADERS: dict[tuple[str, int], Callable[..., Model]] = {
+    (spec.NETWORK, 1): Network,
     (spec.LINE_NETWORK, 1): LineNetwork,
     (spec.HMM, 1): HmmModel,
 }
@@ -69,7 +70,7 @@ def parse_model(path: Path, content: bytes) -> Model:
 def _require_recorded_checksum(file: Path, content: bytes) -> None:
     """A model inside a run's folder must be the one that the run recorded."""
     try:
-        recorded = json.loads(file.with_name("run.json").read_bytes())["files"][file.name]
+        recorded = json.loads(file.with_name(RUN_RECORD).read_bytes())["files"][file.name]
     except (OSError, ValueError, KeyError, TypeError):
         return  # there is no record of this file, and `check` is the command that reports a damaged one
     if recorded != sha256(content):

@@ -1,16 +1,23 @@
 """Networks as models of the pipeline, run by onnxruntime."""
 
+import base64
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from diacritizer.modelspec.inputs import Features, features_of
+from diacritizer.modelspec.header import HEAD_KEY
+from diacritizer.modelspec.inputs import Features, features_of, history_rows
 from diacritizer.modelspec.network import NetworkSettings
 from diacritizer.runtime.model import IndependentScores, Model, Scores
 from diacritizer.schema import from_table
-from diacritizer.text.alphabet import Codes, Indices, Labels
+from diacritizer.text.alphabet import Codes, Floats, Indices, Labels
 from diacritizer.text.features import to_symbols
+
+#: A time step costs about as much as this many more lines would, so small batches are worth some padding.
+_STEP_OVERHEAD = 6
+_MOST_LINES, _MOST_CHARACTERS = 128, 20_000
 
 
 class Graph:
@@ -49,5 +56,54 @@ class LineNetwork(_OnnxModel):
 
     def read(self, codes: Codes, hints: Labels, lengths: Indices) -> tuple[Indices, Scores]:
         features = self.features(codes, hints, lengths)
-        outputs = [self.graph.run(features.line(number), "probabilities")[0] for number in range(len(lengths))]
+        lines = map(features.alone, range(len(lengths)))
+        outputs = [self.graph.run(line.per_step | line.per_word, "probabilities")[0] for line in lines]
         return features.places, IndependentScores(np.concatenate(outputs))
+
+
+class Network(_OnnxModel):
+    """A network that reads a batch of lines. With `whole_words`, a second graph, its head, scores each hypothesis."""
+
+    def __init__(self, path: Path, content: bytes, header: dict[str, Any], graph: Graph) -> None:
+        super().__init__(path, content, header, graph)
+        self.reads_spelling = self.settings.spelling
+        self._head = Graph(base64.b64decode(graph.metadata[HEAD_KEY])) if self.settings.whole_words else None
+
+    def batches(self, lengths: Indices) -> list[Indices]:
+        """Lines of like length. Only integer products are exact, so a float network reads each line alone."""
+        if not self.header["quantized"]:
+            return super().batches(lengths)
+        order, firsts, longest, padding = np.argsort(-lengths, kind="stable"), [0], 0, 0
+        for place, length in enumerate(lengths[order].tolist()):
+            longest, lines = max(longest, length), place - firsts[-1]
+            padding += longest - length
+            if padding > _STEP_OVERHEAD * length or lines == _MOST_LINES or lines * longest > _MOST_CHARACTERS:
+                firsts.append(place)
+                longest, padding = length, 0
+        return np.split(order, firsts[1:]) if len(order) else []
+
+    def read(self, codes: Codes, hints: Labels, lengths: Indices) -> tuple[Indices, Scores]:
+        features = self.features(codes, hints, lengths)
+        batches = [features] if self.header["quantized"] else map(features.alone, range(len(lengths)))
+        names = ["context"] if self._head else ["probabilities", "misspelling"][: 1 + self.reads_spelling]
+        results = [self.graph.run(batch.batch(), *names) for batch in batches]
+        outputs = results[0] if len(results) == 1 else list(map(np.concatenate, zip(*results, strict=True)))
+        return features.places, HeadScores(self._head, *outputs) if self._head else IndependentScores(*outputs)
+
+
+@dataclass(frozen=True)
+class HeadScores:
+    """Only the network's last layer depends on the labels chosen so far, so only it runs for each hypothesis."""
+
+    head: Graph
+    #: (steps, hidden units)
+    context: Floats
+
+    def probabilities(self, steps: Indices, history: Labels) -> Floats:
+        return self._run("probabilities", steps, history)
+
+    def misspelling(self, steps: Indices, history: Labels) -> Floats:
+        return self._run("misspelling", steps, history)
+
+    def _run(self, output: str, steps: Indices, history: Labels) -> Floats:
+        return self.head.run({"context": self.context.take(steps, axis=0), "history": history_rows(history)}, output)[0]

@@ -1,6 +1,6 @@
 """The numbers that stand for characters, and hashes of runs of them. Stored networks have learnt these very numbers."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,21 @@ def to_symbols(codes: Codes, alphabet: str = ALPHABET) -> Symbols:
     return _symbol_table(alphabet).take(codes, mode="clip")
 
 
-def hash_spans(symbols: Symbols, lows: Indices, highs: Indices) -> NDArray[np.uint64]:
-    """A polynomial hash modulo 2^64 of each span, the same wherever the span stands."""
-    powers = np.cumprod(np.full(len(symbols), HASH_BASE, np.uint64))
-    inverses = np.cumprod(np.full(len(symbols), pow(HASH_BASE, -1, 2**64), np.uint64))
-    sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(powers * symbols)])
-    return (sums[highs] - sums[lows]) * inverses[lows]
+class SpanHashes:
+    """Called with the starts and ends of spans, gives a polynomial hash modulo 2^64 of each.
+
+    A span's hash is the same wherever it stands.
+    """
+
+    def __init__(self, symbols: Symbols) -> None:
+        powers, self._inverses = _powers(1 << len(symbols).bit_length())
+        self._sums = np.zeros(len(symbols) + 1, np.uint64)
+        np.cumsum(powers[: len(symbols)] * symbols, out=self._sums[1:])
+
+    def __call__(self, starts: Indices, ends: Indices) -> NDArray[np.uint64]:
+        return (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(starts)
+
+
+@lru_cache(maxsize=16)
+def _powers(count: int) -> list[np.ndarray]:
+    return [np.cumprod(np.full(count, base, np.uint64)) for base in (HASH_BASE, pow(HASH_BASE, -1, 2**64))]

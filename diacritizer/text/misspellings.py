@@ -2,7 +2,19 @@
 
 import numpy as np
 
-from diacritizer.text.alphabet import BARE, KASRA, KASRATAN, Codes, Labels
+from diacritizer.text.alphabet import (
+    BARE,
+    FATHA,
+    FATHATAN,
+    KASRA,
+    KASRATAN,
+    LABEL_OF,
+    SUKUN,
+    Codes,
+    Labels,
+    is_letter,
+    shifted,
+)
 from diacritizer.text.labelsets import VOWEL_PART, is_in, set_of
 
 _MEANT = {"ه": "ة", "ى": "ي", "ي": "ى", "إ": "ا"}
@@ -25,3 +37,10 @@ def meant_letters(codes: Codes, labels: Labels) -> Codes:
     for typed, right in _MEANT.items():
         meant[codes == ord(typed)] = ord(right)
     return meant
+
+
+def with_dotted_ya(codes: Codes, labels: Labels) -> Codes:
+    """Diacritized text with ي wherever its labels show that a ى stands for one."""
+    follows_kasra = VOWEL_PART[shifted(labels, -1)] == LABEL_OF[KASRA]
+    is_ya = follows_kasra | is_letter(shifted(codes, 1)) | ~is_in(labels, set_of("", FATHA, FATHATAN, SUKUN))
+    return np.where((codes == ord("ى")) & is_ya, np.uint32(ord("ي")), codes)

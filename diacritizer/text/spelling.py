@@ -86,19 +86,47 @@ def drop_needless(codes: Codes, labels: Labels) -> Labels:
 
 
 def conventional(codes: Codes, labels: Labels) -> Labels:
-    """The labels of fully marked text, in the convention."""
+    """The labels of fully diacritized text, in the convention."""
+    labels = _with_helping_vowels(codes, regularized(codes, labels))
+    labels[_opens_ibn(codes) & (labels == BARE)] = LABEL_OF[SUKUN]
+    return labels
+
+
+def regularized(codes: Codes, labels: Labels) -> Labels:
+    """The labels with the diacritics that an edition may leave for granted, and none that it may add needlessly."""
     labels = drop_needless(codes, labels)
     labels[(codes == ord("إ")) & ~is_in(labels, WITH_TANWEEN)] = LABEL_OF[KASRA]
     following = shifted(codes, 1)
     before_moon = is_letter(following) & ~is_one_of(following, SUN_LETTERS + "ا")
     labels[_article_lam(codes) & before_moon & (labels == BARE)] = LABEL_OF[SUKUN]
 
-    closed_syllable = (shifted(codes, 3) == ord("ل")) | is_in(shifted(labels, 3), set_of(SUKUN) | WITH_SHADDA)
-    before_wasl = (following == ord(" ")) & (shifted(codes, 2) == ord("ا")) & closed_syllable
-    helped = before_wasl & is_in(labels, set_of("", SUKUN)) & ends_word(codes, "من", "عن", "ومن", "وعن", "فمن", "فعن")
+    helped = _before_connecting_alef(codes, labels) & is_in(labels, set_of("", SUKUN))
+    helped &= ends_word(codes, "من", "عن", "ومن", "وعن", "فمن", "فعن")
     min_al = (shifted(labels, -1) == LABEL_OF[KASRA]) & (shifted(codes, 3) == ord("ل"))
     labels[helped] = np.where(min_al, LABEL_OF[FATHA], LABEL_OF[KASRA])[helped]
     return labels
+
+
+def _with_helping_vowels(codes: Codes, labels: Labels) -> Labels:
+    """Before a connecting alef a last sukun is spoken as a kasra, or as a damma in هُمْ, كُمْ, تُمْ and a verb's وْا."""
+    last, silent = _before_connecting_alef(codes, labels), labels == LABEL_OF[SUKUN]
+    before, vowel_before = shifted(codes, -1), VOWEL_PART[shifted(labels, -1)]
+    pronoun = (is_one_of(before, "هكت") & (vowel_before == LABEL_OF[DAMMA])) | (
+        (before == ord("ه")) & (vowel_before == LABEL_OF[KASRA])
+    )
+    plural = (last & pronoun & (codes == ord("م"))) | ((codes == ord("و")) & shifted(last & (codes == ord("ا")), 1))
+    return np.select([silent & plural, silent & last], [LABEL_OF[DAMMA], LABEL_OF[KASRA]], labels).astype(np.uint8)
+
+
+def _before_connecting_alef(codes: Codes, labels: Labels) -> Flags:
+    """A connecting alef opens a closed syllable. Any other first alef has lost its hamza."""
+    closed_syllable = (shifted(codes, 3) == ord("ل")) | is_in(shifted(labels, 3), set_of(SUKUN) | WITH_SHADDA)
+    return (shifted(codes, 1) == ord(" ")) & (shifted(codes, 2) == ord("ا")) & closed_syllable
+
+
+def _opens_ibn(codes: Codes) -> Flags:
+    """Between two names ابْن loses its alef, so that it is the one word to open on a sukun."""
+    return shifted(ends_word(codes, "بن"), 1)
 
 
 def unfinished(codes: Codes, labels: Labels) -> Flags:
@@ -120,20 +148,20 @@ def unfinished(codes: Codes, labels: Labels) -> Flags:
 
 
 def known_labels(codes: Codes, labels: Labels) -> LabelSets:
-    """What marked text says of each letter, in the convention. A forgotten mark could be any."""
-    labels = conventional(codes, labels)
+    """What the labels say of each letter. A forgotten diacritic could be any."""
     open_to = np.where(labels == BARE, ANY, SHADDA_WITH_VOWEL).astype(np.uint16)
     return np.where(unfinished(codes, labels), open_to, exactly(labels))
 
 
 def legal_labels(codes: Codes) -> LabelSets:
-    """No tanween inside a word, no shadda without a vowel, and neither sukun nor shadda on a first letter."""
+    """No tanween inside a word, no shadda without a vowel, and no sukun or shadda on a first letter, but in بْن."""
     letters = is_letter(codes)
     legal = np.where(run_ends(letters), ANY, ANY & ~WITH_TANWEEN).astype(np.uint16)
     legal[before_final_alef(codes)] |= _WITH_FATHATAN
     legal[shifted(ends_word(codes, "عمرو", "وعمرو", "لعمرو"), 1)] = ANY
     legal[shifted(before_final_alef(codes), -1)] &= ANY & ~_WITH_FATHATAN
     legal[run_starts(letters)] &= ANY & ~(set_of(SUKUN) | WITH_SHADDA)
+    legal[_opens_ibn(codes)] |= set_of(SUKUN)
     legal &= ANY & ~set_of(SHADDA)
     legal[~letters] = set_of("")
     return legal

@@ -10,13 +10,13 @@ import click
 from diacritizer import score, strip
 from diacritizer.cli.main import run_command
 from diacritizer.corpus.evaluation import fadel_test, modern_dev, wikinews
-from diacritizer.corpus.teachers import project_marks
 from diacritizer.display.progress import say
 from diacritizer.display.tables import plain
 from diacritizer.files import read_text, split_lines, write_json, write_lines
 from diacritizer.runs.provenance import hardware
 from experiments.benchmarks import HERE
 from experiments.benchmarks.processes import APPLY, run_filter
+from experiments.benchmarks.projection import project_marks
 
 BASELINES = ("text2tashkeel", "text2tashkeel-small", "libtashkeel")
 SENTENCE = "ذهب الطالب إلى المكتبة"

@@ -7,7 +7,7 @@ from diacritizer.display.tables import markdown
 from diacritizer.files import write_file, write_json
 from diacritizer.scoring.mistakes import CATEGORIES
 from diacritizer.scoring.significance import METHOD, Difference
-from experiments import claims as paper
+from experiments.papers import claims as paper
 from experiments.papers.claims import saving, shares, with_interval
 from experiments.papers.figures import NETWORKS, draw_epoch_times, draw_learning_curves
 

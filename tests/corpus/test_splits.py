@@ -6,11 +6,9 @@ from diacritizer import DiacritizerError, from_buckwalter, strip
 from diacritizer.corpus.cleaning import clean_lines, count_words, keep_marked, without_repeats
 from diacritizer.corpus.evaluation import CLASSICAL_WORDS
 from diacritizer.corpus.overlap import OverlapFilter
+from diacritizer.corpus.passages import passages
 from diacritizer.corpus.splits import split_corpus, split_lines_by_words
-from diacritizer.corpus.teachers import aligned_lines, consensus, project_marks
-from diacritizer.corpus.wikipedia import passages
-from diacritizer.text.alphabet import DAMMA, FATHA, KASRA
-from diacritizer.text.labelsets import set_of
+from experiments.benchmarks.projection import project_marks
 from tests.support import MARKED, needs_corpora
 
 LINES = MARKED.splitlines()
@@ -60,20 +58,15 @@ def test_the_papers_split():
     assert split.describe()["test"]["sha256"].startswith("1c9916f98ea2")
 
 
-def test_teachers_marks_land_on_our_letters():
-    bare, first, second = ["اكل ☕ كتب", "باب"], ["أَكَلَ كَتَبَ", "بَابٌ زَائِدٌ"], ["اكَلَ ☕ كُتِبَ", "بَابٌ"]
-    assert aligned_lines(bare, [first, second]) == [0]
-    assert project_marks(bare, first) == ["اَكَلَ ☕ كَتَبَ", "باب"]
-    _, targets = consensus(bare[0], [first[0], second[0]])
-    assert targets[[0, 1, 6, 7, 8]].tolist() == [
-        set_of(""),
-        set_of(FATHA),
-        set_of(FATHA, DAMMA),
-        set_of(FATHA, KASRA),
-        set_of(FATHA),
-    ]
+def test_another_systems_marks_land_on_our_letters():
+    assert project_marks(["اكل ☕ كتب", "باب"], ["أَكَلَ كَتَبَ", "بَابٌ زَائِدٌ"]) == ["اَكَلَ ☕ كَتَبَ", "باب"]
 
 
 def test_wikipedias_stubs_and_tables_are_left_out():
     stubs = [f"{name} هي قرية صغيرة تقع في شمال البلاد وتتبع إداريا مركز المحافظة." for name in "ابتثجح"]
-    assert len(passages([*stubs, "1990 1991 1992 1993 1994 1995 1996 1997 سنة", "عنوان"], seed=0)) == 3
+    assert len(passages([*stubs, "1990 1991 1992 1993 1994 1995 1996 1997 سنة", "عنوان"])) == 3
+
+
+def test_a_short_sentence_may_not_stand_inside_a_training_line():
+    lines = ["ثم فتح الولد الباب وخرج", "فتح الولد النافذة", "يا ولد"]
+    assert OverlapFilter([], ["فَتَحَ الْوَلَدُ الْبَابَ.", "يا ولد انتظر هنا"]).apply(lines) == lines[1:2]

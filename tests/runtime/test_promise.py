@@ -53,7 +53,7 @@ def test_overwrite_forgets_the_marks_on_letters(model, text):
 @given(text=st.text(LETTERS + "    ", max_size=40))
 def test_every_label_is_legal(model, text):
     for word in WORD.findall(tool(model)(text)):
-        assert word[1:2] != SUKUN
+        assert word[1:2] != SUKUN or strip(word) == "بن"
         assert not re.search(f"[{TANWEENS}](?![اىو]?[{MARKS}]*$)", word)
         assert sum(map(word.count, TANWEENS)) <= 1
 

@@ -56,11 +56,11 @@ def features(*lines):
 def test_a_lines_features_ignore_its_neighbours():
     lines = clean(MARKED).splitlines()
     for number, line in enumerate(lines):
-        for name, values in features(line).line(0).items():
-            assert np.array_equal(values, features(*lines).line(number)[name])
+        for name, values in features(line).batch().items():
+            assert np.array_equal(values, features(*lines).alone(number).batch()[name])
 
 
 def test_words_share_the_rows_of_their_common_parts():
-    book, his_book, again = features("كتاب كتابه كتاب").line(0)["word_rows"]
+    book, his_book, again = features("كتاب كتابه كتاب").per_word["word_rows"]
     assert (book == again).all()
     assert 0 < (book == his_book).sum() < len(book) // 2

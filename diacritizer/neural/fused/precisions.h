@@ -30,6 +30,23 @@ struct Half {  // bfloat16, summed in float32
     return _mm512_dpbf16_ps(sum, (__m512bh)_mm512_set1_ps(*word), (__m512bh)words);
   }
 };
+#elif defined(__AVX512VNNI__) && defined(__AVX512BW__)
+struct Half {  // int16, scaled by row or column and summed in int32
+  static constexpr long PER_WORD = 2;
+  static constexpr bool INTEGER = true;
+  static Vec down(Vec upper, Vec lower) {
+    return (Vec)(((Bits)_mm512_cvtps_epi32(upper) & 0xffffu) | ((Bits)_mm512_cvtps_epi32(lower) << 16));
+  }
+  static Vec along(Vec first, Vec second) {
+    const __m512i interleaved = _mm512_packs_epi32(_mm512_cvtps_epi32(first), _mm512_cvtps_epi32(second));
+    return (Vec)_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), interleaved);
+  }
+  static Vec multiply_add(Vec sum, const float* word, Vec words) {
+    // With the intrinsic, GCC copies each sum to another register and back.
+    asm("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(words), "v"(_mm512_set1_ps(*word)));
+    return sum;
+  }
+};
 #elif defined(__AVX2__) && !defined(__AVX512F__)
 struct Half {  // int16, scaled by row or column and summed in int32
   static constexpr long PER_WORD = 2;
