@@ -19,7 +19,7 @@ else
 TRAINING := $(GPU_ENV)
 endif
 
-.PHONY: install demo test reproduce sweep model notebooks benchmark benchmark-training benchmark-baselines \
+.PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines \
 	benchmark-model benchmark-scaling gpu-env test-gpu test-kernels test-package compiler
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -46,6 +46,9 @@ model: $(TRAINING)/.ready $(START)
 
 $(START):
 	git show 040da0d:diacritizer/runtime/model.onnx > $@
+
+usual-readings: $(VENV)/.ready
+	$(PYTHON) -m experiments.bundled_model.usual_readings diacritizer/runtime/usual_readings.txt
 
 notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks

@@ -27,7 +27,7 @@ setup(
     license_files=["LICENSE", "docs/model-card.md"],
     python_requires=">=3.10",
     packages=find_packages(include=["diacritizer", "diacritizer.*"]),
-    package_data={"": ["py.typed", "*.h", "*.toml", "*.onnx"]},
+    package_data={"": ["py.typed", "*.h", "*.toml", "*.txt", "*.onnx"]},
     install_requires=[
         "click>=8.2",
         "filelock>=3.16",

@@ -12,5 +12,6 @@ class Options:
     overwrite: bool = False
     case_endings: bool = True
     pausal: bool = False
+    partial: bool = False
     fix_spelling: bool = False
     words: WordList | None = None

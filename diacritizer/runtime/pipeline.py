@@ -27,8 +27,7 @@ class Prediction:
 
     def edits(self, rank: int = 0) -> Edits:
         """The changes to the prose that write each word's best reading, or the one of another rank."""
-        labels, misspelt = self.readings.labels[rank], self.readings.misspelt[rank]
-        return render(self.text, self.constraints, labels, misspelt, self.options)
+        return render(self.text, self.constraints, self.readings, rank, self.options)
 
     @property
     def marked(self) -> str:

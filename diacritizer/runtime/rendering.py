@@ -4,8 +4,10 @@ import numpy as np
 
 from diacritizer.runtime import endings
 from diacritizer.runtime.constraints import Constraints
+from diacritizer.runtime.decoding import Readings
 from diacritizer.runtime.options import Options
-from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Codes, Flags, Labels, is_one_of, shifted
+from diacritizer.runtime.partial import needed_labels
+from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Codes, Labels, is_one_of, shifted
 from diacritizer.text.edits import Edits
 from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART
 from diacritizer.text.marks import label_insertions
@@ -14,15 +16,20 @@ from diacritizer.text.normalization import NormalizedText
 from diacritizer.text.spelling import typed_on_next_alef
 
 
-def render(text: NormalizedText, constraints: Constraints, labels: Labels, misspelt: Flags, options: Options) -> Edits:
-    """`labels` and `misspelt` are one row of the readings."""
+def render(text: NormalizedText, constraints: Constraints, readings: Readings, rank: int, options: Options) -> Edits:
+    """The edits that write each word's reading of this rank."""
+    labels, misspelt = readings.labels[rank], readings.misspelt[rank]
     # A letter in a presentation form, or with a combining hamza, is left as it was typed.
     respelt = np.flatnonzero(misspelt & text.writable & (text.typed == text.codes) & is_one_of(text.codes, CONFUSABLE))
     codes = text.codes.copy()
     codes[respelt] = meant_letters(codes[respelt], labels[respelt])
 
+    styled = _styled(codes, labels, options)
+    if options.partial:
+        needed = needed_labels(codes, labels, readings.probabilities[rank])
+        styled = np.where(constraints.settled | (needed == labels), styled, SHADDA_PART[needed])
     room = text.writable & (constraints.replaced | ~text.has_two_marks)
-    added = _marks_to_add(text.codes, constraints.kept, _styled(codes, labels, options)) * room
+    added = _marks_to_add(text.codes, constraints.kept, styled) * room
     offsets, marks = label_insertions(text.mark_place, added)
     removed = text.given_places[constraints.replaced[text.given_letters]]
     if not len(respelt):

@@ -12,10 +12,8 @@ from diacritizer.files import SAVE_AS_UTF8, read_text, split_lines
 from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, WORD, Codes, Flags, Labels, from_codes, is_letter
 from diacritizer.text.labelsets import JOINED, SHADDA_PART, VOWEL_PART
 from diacritizer.text.normalization import normalize
-from diacritizer.text.spelling import SUN_LETTERS, move_off_alef
+from diacritizer.text.spelling import ARTICLES, PARTICLES, SUN_LETTERS, move_off_alef
 
-_PARTICLES = ("", "و", "ف", "ب", "ل", "ك", "وب", "ول", "وك", "فب", "فل")
-_ARTICLES = tuple(particle + ("ل" if particle.endswith("ل") else "ال") for particle in _PARTICLES)
 _SUFFIXES = ("", "ه", "ها", "هما", "هم", "هن", "ك", "كما", "كم", "كن", "ي", "نا", "ا")
 _DUAL_SUFFIXES = ("ان", "ين")
 #: A shorter entry would be found inside other words: ريم in كريم, and علي in عليه.
@@ -119,8 +117,8 @@ def _splits(word: str) -> Iterator[_Split]:
     """Each way to read a word as a prefix, a listed spelling and a suffix, with the plainest first."""
     for suffix in (suffix for suffix in _SUFFIXES + _DUAL_SUFFIXES if word.endswith(suffix)):
         body = word[: len(word) - len(suffix)]
-        for prefix in (prefix for prefix in _PARTICLES + _ARTICLES if body.startswith(prefix)):
-            stem, definite = body[len(prefix) :], prefix in _ARTICLES
+        for prefix in (prefix for prefix in PARTICLES + ARTICLES if body.startswith(prefix)):
+            stem, definite = body[len(prefix) :], prefix in ARTICLES
             if definite and suffix and suffix not in _DUAL_SUFFIXES:
                 continue
             shortest = 1 if stem == word else _SHORTEST_NOUN if definite else SHORTEST_WITH_CLITIC
@@ -136,9 +134,9 @@ def _splits(word: str) -> Iterator[_Split]:
 def _inflected(start: int, prefix: str, stem: str, suffix: str, labels: Labels, word: str) -> _Match:
     """An entry's labels as they stand in `word`."""
     labels = labels[len(prefix) + len(stem) + len(suffix) - len(word) :].copy()
-    if prefix in _ARTICLES and stem[0] in SUN_LETTERS:
+    if prefix in ARTICLES and stem[0] in SUN_LETTERS:
         labels[0] = JOINED[LABEL_OF[SHADDA], VOWEL_PART[labels[0]]]
-    if suffix or prefix in _ARTICLES:
+    if suffix or prefix in ARTICLES:
         labels[-1] = SHADDA_PART[labels[-1]]  # the entry's own ending would not fit
     return _Match(start + len(prefix), labels)
 

@@ -36,6 +36,9 @@ from diacritizer.text.labelsets import (
 )
 
 SUN_LETTERS = "تثدذرزسشصضطظلن"
+#: What may be written onto the front of a word: conjunctions and prepositions, and each with the article.
+PARTICLES = ("", "و", "ف", "ب", "ل", "ك", "وب", "ول", "وك", "فب", "فل")
+ARTICLES = tuple(particle + ("ل" if particle.endswith("ل") else "ال") for particle in PARTICLES)
 _ABBREVIATIONS = ("اه", "سم", "حج", "ثنا", "نا")
 _WITH_FATHATAN = set_where(lambda marks: FATHATAN in marks)
 

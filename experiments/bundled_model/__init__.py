@@ -3,3 +3,4 @@
 from pathlib import Path
 
 HERE = Path(__file__).parent
+EVERYDAY = HERE.parents[1] / "corpora" / "everyday"

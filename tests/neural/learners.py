@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from diacritizer.neural.batches import make_batch
@@ -9,12 +11,15 @@ from diacritizer.text.features import ALPHABET
 from tests.support import MARKED
 
 WORD_NETWORK = NetworkSettings("lstm", 9, 1, "both", 0, 4, 6, True, WordSettings(5, 1, 4, 300, 4))
+WHOLE_WORD_NETWORK = replace(WORD_NETWORK, whole_words=True, spelling=True)
 
 
 def trained_learner(settings, backend, steps, lines=None, state=None, weight_decay=0):
     """The learner and its losses, after some steps on one batch."""
     vectors = np.random.default_rng(0).normal(size=(len(ALPHABET), settings.vector_size)).astype(np.float32)
-    learner = Learner(Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02), backend, weight_decay)
+    learner = Learner(
+        Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02, weight_decay=weight_decay), backend
+    )
     learner.restore(state or {})
     batch = make_batch(Examples.from_lines(lines or MARKED.splitlines()), settings, np.random.default_rng(0))
     return learner, [learner.step(batch, 1.0) for _ in range(steps)]

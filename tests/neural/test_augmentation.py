@@ -1,24 +1,27 @@
 import numpy as np
 import pytest
 
+from diacritizer.modelspec.inputs import NO_LABEL, UNKNOWN_LABEL
 from diacritizer.neural.augmentation import first_dammas, hints, misspelt
 from diacritizer.neural.batches import make_batch
 from diacritizer.neural.examples import Examples
+from diacritizer.text.alphabet import to_codes
 from diacritizer.text.features import ALPHABET
 from diacritizer.text.labelsets import SHADDA_PART, only_member
-from tests.neural.learners import WORD_NETWORK
+from diacritizer.text.misspellings import meant_letters
+from tests.neural.learners import WHOLE_WORD_NETWORK, WORD_NETWORK
 from tests.support import MARKED
 
 MANY = Examples.from_lines(MARKED.splitlines() * 20)
 
 
-def test_drills_give_more_marks_and_leave_the_targets_alone():
-    bare, plain, drilled = (
-        make_batch(MANY, WORD_NETWORK, rng, drills=drills)
-        for rng, drills in ((None, False), (np.random.default_rng(0), False), (np.random.default_rng(0), True))
+def test_the_hint_curriculum_gives_more_marks_and_leaves_the_targets_alone():
+    bare, plain, taught = (
+        make_batch(MANY, WORD_NETWORK, rng, hint_curriculum=on)
+        for rng, on in ((None, False), (np.random.default_rng(0), False), (np.random.default_rng(0), True))
     )
-    given = [np.sum(batch["letter_tags"] != bare["letter_tags"]) for batch in (plain, drilled)]
-    assert 0 < 1.4 * given[0] < given[1] and np.array_equal(drilled["targets"], bare["targets"])
+    given = [np.sum(batch["letter_tags"] != bare["letter_tags"]) for batch in (plain, taught)]
+    assert 0 < 1.4 * given[0] < given[1] and np.array_equal(taught["targets"], bare["targets"])
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -42,7 +45,38 @@ def test_a_lone_damma_is_mostly_a_passives():
     assert lone[::2].sum() > 5 * lone[1::2].sum() > 0
 
 
-def test_misspellings_touch_only_the_edges_of_words():
-    examples = misspelt(Examples.from_lines(["إِلَى سَأَلَ فِي", "أَيْنَ"] * 50), 1, np.random.default_rng(0))
+def test_misspellings_keep_their_labels_and_lead_back_to_the_word_meant():
+    right = Examples.from_lines(["إِلَى سَأَلَ فِي", "أَيْنَ الْآنَ", "قُرَةٌ اسْمٌ"] * 200)
+    examples = misspelt(right, 1, np.random.default_rng(0))
     lines = ("".join(ALPHABET[symbol] for symbol in examples.line(line)) for line in range(len(examples)))
-    assert set(" ".join(lines).split()) == {"إلى", "إلي", "الى", "الي", "سأل", "في", "فى", "أين", "اين"}
+    assert " ".join(sorted(set(" ".join(lines).split()))) == " ".join(
+        sorted(
+            [
+                "إلى",
+                "إلي",
+                "الى",
+                "الي",
+                "سأل",
+                "سال",
+                "في",
+                "فى",
+                "أين",
+                "اين",
+                "الآن",
+                "الان",
+                "قرة",
+                "قره",
+                "اسم",
+                "إسم",
+            ]
+        )
+    )
+    typed, meant = (to_codes(ALPHABET)[one.symbols] for one in (examples, right))
+    assert np.array_equal(meant_letters(typed, only_member(examples.targets))[typed != meant], meant[typed != meant])
+
+
+def test_a_whole_word_network_sees_earlier_labels_of_its_word_alone():
+    batch = make_batch(Examples.from_lines(["كَتبَ مِنْ"], convention=True), WHOLE_WORD_NETWORK)
+    fatha, kasra, none = 1, 3, NO_LABEL
+    expected = [[none, none], [fatha, none], [UNKNOWN_LABEL, fatha], [none, none], [kasra, none]]
+    assert (batch["history"][0, :, :2] % (NO_LABEL + 1)).tolist() == expected

@@ -9,7 +9,7 @@ import pytest
 from diacritizer import DiacritizerError
 from diacritizer.neural.checkpoint import load_checkpoint
 from diacritizer.neural.examples import Examples
-from diacritizer.neural.training import WarmStart, train
+from diacritizer.neural.training import train
 from diacritizer.runs import open_run, read_settings, train_run
 from tests.support import FIXTURES, MARKED, STORED, complaint, output_of
 
@@ -42,11 +42,13 @@ def test_a_killed_run_resumes_to_the_same_result(tmp_path):
     )
     with pytest.raises(DiacritizerError, match="add --resume"):
         train_run(settings, tmp_path / "cut")
-    with pytest.raises(DiacritizerError, match="other settings"):
+    with pytest.raises(DiacritizerError, match="other settings: seed changed"):
         train_run(replace(settings, seed=1), tmp_path / "cut", resume=True)
+    with pytest.raises(DiacritizerError, match="not an HMM"):
+        train_run(read_settings(FIXTURES / "hmm.toml")[""], tmp_path / "cut", resume=True)
     output_of("train", SETTINGS, "-o", tmp_path / "cut", "--resume")
     assert outcome(open_run(tmp_path / "cut")) == outcome(whole)
-    assert not (tmp_path / "cut" / "checkpoint.npz").exists()
+    assert {path.name for path in (tmp_path / "cut").iterdir()} == {"run.json", *whole.record["files"]}
 
 
 def test_training_stops_when_dev_does_not_improve(tmp_path):
@@ -55,27 +57,26 @@ def test_training_stops_when_dev_does_not_improve(tmp_path):
     assert len(train_run(frozen, tmp_path).record["curve"]) == 3
 
 
-def test_a_warm_start_goes_on_from_an_earlier_training_and_resumes_only_from_the_same_one(tmp_path):
+def test_training_in_memory_resumes_only_its_own_checkpoint(tmp_path):
     settings, examples = read_settings(FIXTURES / "window.toml")[""], Examples.from_lines(MARKED.splitlines())
 
-    def losses(name, seed, warm_start=None):
-        training = replace(settings.training, epochs=3, patience=3)
-        trained = train(
-            settings.network, training, seed, examples, {"dev": examples}, tmp_path / name, warm_start=warm_start
-        )
-        return [epoch["loss"] for epoch in trained.curve]
+    def curve(dev):
+        return train(settings.network, settings.training, 0, examples, {"dev": dev}, tmp_path / "checkpoint.npz").curve
 
-    first, _ = losses("first", 0), losses("other", 1)
-    assert losses("second", 2, WarmStart(tmp_path / "first"))[0] < first[1]
-    with pytest.raises(DiacritizerError, match="other settings"):
-        losses("second", 2, WarmStart(tmp_path / "other"))
+    assert curve(examples) == curve(examples)
+    with pytest.raises(DiacritizerError, match="other data: dev changed"):
+        curve(Examples.from_lines(MARKED.splitlines()[1:]))
 
 
 def test_a_checkpoint_of_format_1_resumes(tmp_path):
     shutil.copy(STORED / "checkpoint.npz", tmp_path)
     earlier = load_checkpoint(tmp_path / "checkpoint.npz")[0].curve
-    curve = train_run(read_settings(SETTINGS)[""], tmp_path, resume=True).record["curve"]
-    assert (curve[:2], len(curve)) == (earlier, 6)
+    settings = read_settings(SETTINGS)[""]
+    for change in ({"learning_rate": 0.01}, {"weight_decay": 0.1}):
+        with pytest.raises(DiacritizerError, match="other settings"):
+            train_run(replace(settings, training=replace(settings.training, **change)), tmp_path, resume=True)
+    curve = train_run(settings, tmp_path, resume=True).record["curve"]
+    assert (curve[:2], len(curve)) == (list(earlier), 6)
     assert curve[-1]["loss"] == pytest.approx(open_run(STORED / "network").record["curve"][-1]["loss"], rel=0.05)
 
 

@@ -54,6 +54,22 @@ def test_tampering_is_found(tmp_path, name, old, new, message):
         open_run(path.parent).check()
 
 
+@pytest.mark.parametrize("key", ["scores", "curve", "files", "settings", "data"])
+@pytest.mark.parametrize("value", [None, {}, [], [None], {"dev": None}, {"dev": {}}, "x"])
+def test_a_damaged_record_is_named_or_harmless(tmp_path, key, value):
+    path = shutil.copytree(STORED / "hmm", tmp_path / "run") / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {key: value}))
+    if key == "settings" and isinstance(value, dict):
+        assert "window" in compare([path.parent, STORED / "window"]).format()
+    else:
+        with pytest.raises(DiacritizerError, match="run.json is damaged"):
+            open_run(path.parent)
+
+
+def test_check_takes_a_folder_of_runs():
+    assert output_of("check", STORED).count("as recorded") == 3
+
+
 def test_runs_and_an_outside_file_are_ranked(tmp_path):
     (tmp_path / "<b>perfect.txt").write_text(open_run(STORED / "hmm").gold("dev"), "utf-8")
     comparison = compare([STORED, tmp_path / "<b>perfect.txt"])
@@ -106,6 +122,26 @@ def test_a_sweep_gives_mean_and_spread(tmp_path):
         ("[sweep]\nseeds = [1]", "Did you mean seed"),
         ("[sweep]\nseed = 1", "list of values"),
         ("= 3", "line 3"),
+        ("gaps = 10", "data.gaps must be at least 0 and at most 1"),
+        ("[training]\nmisspelling = 4", "at most 1"),
+        ("[network.words]\ndropout = 50", "at most 1"),
+        ("convention = true\n[hmm]", "data.convention would have no effect"),
+        ('dev = "~nouser/x"', "no home folder"),
+        ("[sweep]\ndata.train = [{}]", "data.train must be a string"),
+        (f"gaps = {'9' * 400}", "too large"),
+        (f"gaps = {'9' * 5000}", "too long|too large"),
+        ('dev = "a\\u0000"', "zero character"),
+        ('dev = "C:\\Users\\a.txt"', "single quotes"),
+        ('dev = "C:\\temp\\new.txt"', "single quotes"),
+        ("[network]\nwhole_words = true", "needs a hidden layer"),
+        ("[network]\nspelling = true", "needs misspellings"),
+        ("[training]\nint4_table = true", "needs a word level"),
+        ("[training.mix]\nother = 1e6", "no .sources.other"),
+        ("[training.mix]\ntrain = 0.5", "in characters"),
+        ("[[stages]]\nint8 = true", "Move int8"),
+        ("[[stages]]\nepoch = 1", "Did you mean stages.epochs"),
+        ("[sources.a]\nfiles = 'b'\nlabels = 'self'", "cannot label"),
+        (f"[training]\ninit_from = '{STORED / 'hmm'}'", "is an HMM"),
     ],
 )
 def test_a_wrong_setting_is_named(tmp_path, text, message):

@@ -32,4 +32,4 @@ def test_a_forgotten_mark_is_not_taught_as_none():
     assert not unfinished(*read_labels(MARKED)).any()
     codes, labels = read_labels("قُلْت لِلرَّبّ")
     assert from_codes(codes[unfinished(codes, labels)]) == "تب"
-    assert known_labels(codes, labels)[[2, -1]].tolist() == [ANY, SHADDA_WITH_VOWEL]
+    assert known_labels(codes, conventional(codes, labels))[[2, -1]].tolist() == [ANY, SHADDA_WITH_VOWEL]
