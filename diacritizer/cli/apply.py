@@ -31,6 +31,7 @@ from diacritizer.runtime.records import json_lines
 @click.option("--overwrite", is_flag=True, help="Replace the marks that letters already have.")
 @click.option("--no-case-endings", is_flag=True, help="Leave the vowel off each word's last letter.")
 @click.option("--pausal", is_flag=True, help="Give the spoken form before punctuation and line ends.")
+@click.option("--partial", is_flag=True, help="Write only the diacritics that a reader might get wrong.")
 @click.option("--fix-spelling", is_flag=True, help="Also restore missing hamzas, ة and ي. This changes letters.")
 @click.option(
     "--words",
@@ -52,6 +53,7 @@ def command(
     overwrite: bool,
     no_case_endings: bool,
     pausal: bool,
+    partial: bool,
     fix_spelling: bool,
     words: str | None,
     as_json: bool,
@@ -73,6 +75,7 @@ def command(
         overwrite=overwrite,
         case_endings=not no_case_endings,
         pausal=pausal,
+        partial=partial,
         fix_spelling=fix_spelling,
         words=words,
     )

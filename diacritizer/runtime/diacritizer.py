@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, overload
 
@@ -35,6 +35,7 @@ class Diacritizer:
         overwrite: replace the diacritics that letters already have. By default they stay and steer the rest.
         case_endings: False leaves the vowel off each word's last letter.
         pausal: before punctuation and line ends, give the form that is spoken there.
+        partial: write only the diacritics that a reader might get wrong, as newspapers do.
         fix_spelling: also restore missing hamzas, and mend ه for ة and ى for ي. This changes letters.
         words: diacritized spellings to keep to, or the path of a file with one on each line.
         format: the text's format, such as "html", "srt" or "json". Only its prose changes. By default it is plain
@@ -55,6 +56,7 @@ class Diacritizer:
         overwrite: bool = False,
         case_endings: bool = True,
         pausal: bool = False,
+        partial: bool = False,
         fix_spelling: bool = False,
         words: Iterable[str] | str | Path | None = None,
         format: str | None = None,
@@ -65,7 +67,7 @@ class Diacritizer:
             raise DiacritizerError(f"threads must be at least 1, not {threads}.")
         self._path = None if model is None else Path(model).absolute()
         self._threads = threads
-        self._options = Options(overwrite, case_endings, pausal, fix_spelling)
+        self._options = Options(overwrite, case_endings, pausal, partial, fix_spelling)
         self._options = self.options(words=words)
         choose_format(format)
         self._reading = ReadOptions.of(format, fields, wrapped)
@@ -113,7 +115,7 @@ class Diacritizer:
         with open_output(target, edited=source) as output, open(source, "rb") as content:
             document = Document(content, source, reading, known_encoding(encoding))
             document.refuse_conversion(target)
-            document.write(TextSink(output), partial(self.diacritize_stretches, **options))
+            document.write(TextSink(output), lambda stretches: self.diacritize_stretches(stretches, **options))
 
     def analyze(self, text: str, **options: Any) -> Analysis:
         """The diacritized text, with each word's offsets, confidence and next-best readings."""

@@ -16,7 +16,7 @@ from diacritizer.text.marks import take_apart
 from tests.support import STORED, any_text, mixed_text, only_marks_were_added
 
 MODELS = [None, STORED / "network", STORED / "window", STORED / "hmm"]
-OPTIONS = [{}, {"pausal": True}, {"case_endings": False}, {"words": ("بَاب", "لَا")}]
+OPTIONS = [{}, {"pausal": True}, {"case_endings": False}, {"partial": True}, {"words": ("بَاب", "لَا")}]
 every_model = pytest.mark.parametrize("model", MODELS, ids=["bundled", "network", "window", "hmm"])
 
 
