@@ -42,7 +42,7 @@ _NAMES = re.compile(
     r"""  \[\[[^\[\]|\n]{1,255}(?=\||\]\](?!\())                 # a wiki's page
         | \[[\^!@][^\[\]\n]{1,100}\](?!\()                       # a footnote from another file, a callout, a citation
         | \]\([^()\n]{1,255}\.\w{1,5}\)                          # a target with spaces
-        | ^[ ]{0,3}\[[^\[\]\n]{1,255}\]:[ ]*(?:\S+|[^\n]{1,255}\.[a-zA-Z]\w{1,4})[ \r]*$  # a misplaced definition
+        | ^[ ]{0,3}\[(?!\^)[^\[\]\n]{1,255}\]:[ ]*(?:\S+|[^\n]{1,255}\.[a-zA-Z]\w{1,4})[ \r]*$  # a misplaced definition
         | \{[\#.:][^{}\n]{1,255}\} | \{\{[<%][^{}\n]{1,500}\}\}  # attributes, and Hugo's shortcodes
         | ^:::+[ ]*[^\s\[]+                                      # a container's class
     """,

@@ -20,6 +20,8 @@ SAMPLES = {
     "a target with spaces": "[⟦كتاب⟧](ملفات/الدرس الأول.pdf)",
     "references": "[⟦انظر⟧][مصدر] ⟦و⟧ [مصدر] ⟦و⟧ [مصدر][] ![مصدر] [⟦قوس⟧]\n\n[مصدر]: ملفات/كتاب.pdf\n",
     "footnotes": "⟦ذهب⟧[^حاشية] ⟦الولد⟧[^أخرى]\n\n[^حاشية]: ⟦شرح\n    طويل⟧\n",
+    "a footnote of one word": "⟦ذهب⟧[^1]\n\n[^1]: ⟦شرح⟧\n",
+    "a definition without a blank line": "⟦ذهب⟧\n[مصدر]: ملفات/كتاب\n",
     "pictures": "![⟦ولد⟧ *⟦صغير⟧*](صور/ولد.png)",
     "links to headings": "[⟦هنا⟧](#الدرس-1)\n\n# الدرس *1*\n\n# ⟦الدرس⟧ 2\n",
     "a repeated heading": "[⟦هنا⟧](#تمرين-1)\n\n# تمرين\n\nتمرين\n===\n",
