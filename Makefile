@@ -6,6 +6,7 @@ GPU_ENV := .venv-gpu
 BASELINES := .venv-baselines
 TORCH := .venv-torch
 START := experiments/bundled_model/start.onnx
+WORKERS := .venv-workers
 PYTHON := $(VENV)/bin/python
 PIP := -m pip --disable-pip-version-check install --quiet
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
@@ -20,7 +21,7 @@ TRAINING := $(GPU_ENV)
 endif
 
 .PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines \
-	benchmark-model benchmark-scaling gpu-env test-gpu test-kernels test-package compiler
+	benchmark-model benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -53,7 +54,7 @@ usual-readings: $(VENV)/.ready
 notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks
 
-benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-scaling
+benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-scaling benchmark-documents
 
 benchmark-training: $(VENV)/.ready $(TORCH)/.ready
 	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
@@ -67,6 +68,9 @@ benchmark-model: $(VENV)/.ready
 benchmark-scaling: $(VENV)/.ready
 	$(PYTHON) -m experiments.benchmarks.scaling $(OUT)/benchmark
 
+benchmark-documents: $(VENV)/.ready
+	$(PYTHON) -m experiments.benchmarks.documents $(OUT)/benchmark
+
 gpu-env: $(GPU_ENV)/.ready
 
 test-gpu: $(GPU_ENV)/.ready
@@ -74,6 +78,9 @@ test-gpu: $(GPU_ENV)/.ready
 
 test-kernels: $(VENV)/.ready
 	$(PYTHON) -m pytest -m kernels tests/neural/test_kernels.py
+
+test-workers: $(WORKERS)/.ready
+	$(WORKERS)/bin/python -m pytest -m workers tests/workers
 
 test-package: compiler
 	bash .ci/test-package
@@ -99,6 +106,11 @@ $(BASELINES)/.ready: locks/baselines.txt
 $(TORCH)/.ready: locks/torch.txt
 	bash .ci/new-venv $(TORCH) 3.11 3.10
 	$(TORCH)/bin/python $(PIP) -r $<
+	touch $@
+
+$(WORKERS)/.ready: locks/workers.txt setup.py
+	bash .ci/new-venv $(WORKERS) 3.11 3.12 3.13
+	$(WORKERS)/bin/python $(PIP) -r $< -e .
 	touch $@
 
 $(GPU_ENV)/.ready: locks/gpu.yml locks/train.txt | compiler

@@ -7,6 +7,7 @@ passage reads the same alone as among others. Every repeat is bounded or anchore
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from diacritizer.documents.elements import BLOCK_ELEMENTS, STYLE_ELEMENTS
 from diacritizer.text.alphabet import LETTERS, MARKS
@@ -72,7 +73,6 @@ _PATTERNS = [
     # A menu's accelerator.
     rf"\([&_][a-z{LETTERS}]\)|(?P<accelerator>[&_](?=[{LETTERS}]))",
 ]
-_MARKUP = re.compile("|".join(_PATTERNS), re.IGNORECASE)
 # Much quicker than the search above, and most lines of prose hold none of these.
 _SUSPECT = re.compile(r"[a-zA-Z<&@\]_§\\]|[/{%][^\s\d]|\{\{")
 _SUSPECT_START = re.compile(r"\ufeff?[ \t]*[-#+*>\d]")
@@ -104,9 +104,15 @@ def find_markup(text: str) -> Iterator[tuple[int, int, str]]:
     for line in _LINE.finditer(text):
         if _SUSPECT_START.match(line[0]) or _SUSPECT.search(line[0]):
             passage = _Passage(line[0])
-            for match in _MARKUP.finditer(line[0]):
+            for match in _markup().finditer(line[0]):
                 if (seen := passage.seen(match)) is not None:
                     yield line.start() + match.start(), line.start() + match.end(), seen
+
+
+@cache
+def _markup() -> re.Pattern[str]:
+    """Compiling takes longer than diacritizing a sentence, and most text never needs it."""
+    return re.compile("|".join(_PATTERNS), re.IGNORECASE)
 
 
 class _Passage:
