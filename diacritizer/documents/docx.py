@@ -48,13 +48,13 @@ def read_word_xml(source: str) -> Stretch:
     path: list[str] = []
     #: The depth of the open run or paragraph that is styled as code.
     code_depth = None
-    for kind, first, second in xml_events(source):
+    for kind, first, second in xml_events(source, {*_ROLES, "r", "t", "rStyle", "pStyle"}):
         if kind is OPEN:
             path.append(name := local_name(first))
             if name in _ROLES:
                 prose.open(_ROLES[name])
             elif name in ("rStyle", "pStyle") and code_depth is None and not _CODE_STYLES.isdisjoint(second.values()):
-                code_depth = len(path) - 2
+                code_depth = len(path) - 1
                 prose.open(Role.CODE)
         elif kind is CLOSE:
             if len(path) == code_depth:

@@ -1,7 +1,8 @@
 """Parse XML with Expat into elements and the offsets of text. Entities are neither expanded nor fetched."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from functools import cache
 from typing import Any
 from xml.parsers import expat
 
@@ -23,28 +24,31 @@ def local_name(name: str) -> str:
     return name.rpartition(":")[2]
 
 
-def xml_events(source: str) -> Iterator[Event]:
+def xml_events(source: str, names: Container[str] | None = None) -> Iterator[Event]:
     """The events of a document, or of a fragment with several elements at its top.
+
+    With `names`, only elements of these local names give events, which is much quicker where most are styling.
 
     Raises `DocumentError` if it is not well formed, is nested too deeply, or builds entities out of entities.
     """
-    return _Parser(source).events()
+    return _Parser(source, names).events()
 
 
 class _Parser:
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, names: Container[str] | None) -> None:
+        self._is_wanted = cache(lambda name: names is None or local_name(name) in names)
         # The source is decoded already, so its declaration is passed over. A fragment is given a root.
         declaration = _DECLARATION.match(source)
         start = declaration.end() if declaration else 0
-        self._root = "" if _HAS_DOCTYPE.match(source, start) else "_"
-        opening, closing = ("<_>", "</_>") if self._root else ("", "")
+        opening, closing = ("", "") if _HAS_DOCTYPE.match(source, start) else ("<_>", "</_>")
         self._bytes = (opening + source[start:] + closing).encode("utf-8", "surrogatepass")
         self._lines_passed = source.count("\n", 0, start)
         #: One place as Expat counts it, in bytes, and as the source does.
         self._byte, self._offset = 0, start - len(opening)
         self._events: list[Event] = []
         self._text_start: int | None = None
-        self._depth = 0
+        #: The given root is at depth 0.
+        self._depth = self._outside = -1 if opening else 0
 
         self._expat = parser = expat.ParserCreate("utf-8")
         parser.UseForeignDTD(True)  # so that `&nbsp;` needs no declaration; no DTD is ever read
@@ -72,20 +76,20 @@ class _Parser:
         if self._text_start is not None:
             self._end_text()
         self._depth += 1
-        if self._depth > DEEPEST_NESTING + len(self._root):
+        if self._depth > DEEPEST_NESTING:
             raise DocumentError(f"is nested deeper than the limit of {DEEPEST_NESTING:,} elements.")
-        if self._depth > len(self._root):
+        if self._is_wanted(name) and self._depth:
             self._events.append((OPEN, name, attributes))
 
     def _close(self, name: str) -> None:
         if self._text_start is not None:
             self._end_text()
-        if self._depth > len(self._root):
+        if self._is_wanted(name) and self._depth:
             self._events.append((CLOSE, name, None))
         self._depth -= 1
 
     def _text(self, text: str) -> None:
-        if self._text_start is None and self._depth:
+        if self._text_start is None and self._depth > self._outside:
             self._text_start = self._position()
 
     def _end_text(self, kind: str = TEXT) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from diacritizer.documents.document import Document, read_stretches
-from diacritizer.documents.formats import choose_format
+from diacritizer.documents.formats import PLAIN_TEXT, choose_format
 from diacritizer.documents.reader import ReadOptions
 from diacritizer.documents.stretch import Stretch
 from diacritizer.documents.strings import TEXT_NAME, list_stretches, string_stretches
@@ -133,7 +133,9 @@ class Diacritizer:
         reading, options = self._part_options(options)
         is_pipe = not (hasattr(chunks, "seekable") and chunks.seekable())
         format = choose_format(reading.format)
-        stretches = read_stretches(chunks, format, reading.for_pipe() if is_pipe else reading, TEXT_NAME)
+        stretches = read_stretches(
+            chunks, format, reading.for_pipe() if is_pipe and format is PLAIN_TEXT else reading, TEXT_NAME
+        )
         return self.diacritize_stretches(stretches, is_pipe, **options)
 
     def diacritize_stretches(
