@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from diacritizer.modelspec.lanes import layout
 from diacritizer.text.alphabet import LABELS, LETTERS, Flags, Indices, Labels, shifted
 from diacritizer.text.features import (
     ALPHABET,
@@ -65,29 +66,15 @@ class Features:
         places = self.places[slice(*step_bounds)]
         return Features(places, step_bounds - step_bounds[0], word_bounds - word_bounds[0], per_step, per_word)
 
-    def batch(self) -> dict[str, Indices]:
-        """The inputs of a graph that reads all the lines at once."""
-        inputs = self.per_step | self.per_word | _layout("step", self.step_bounds)
+    def batch(self, shared_lanes: bool = False) -> dict[str, np.ndarray]:
+        """The inputs of a graph that reads all the lines at once. Only a quantized graph can share lanes."""
+        inputs = self.per_step | self.per_word | layout("step", self.step_bounds, shared_lanes)
         if self.per_word:
             first_words = np.repeat(self.word_bounds[:-1], np.diff(self.step_bounds))
-            inputs |= _layout("word", self.word_bounds) | {"word_of": inputs["word_of"] + first_words[:, None]}
+            inputs |= layout("word", self.word_bounds, shared_lanes) | {
+                "word_of": inputs["word_of"] + first_words[:, None]
+            }
         return inputs
-
-
-def _layout(level: str, bounds: Indices) -> dict[str, Indices]:
-    """How N steps of B lines pass through recurrent layers, forward and backward.
-
-    The grid (2, T, B) holds the step that each line reads at each time. A line that has ended repeats its last.
-    The cells (N, 2) say where in the flattened (T, B) each step was read.
-    """
-    lengths = np.diff(bounds)
-    times = np.minimum(np.arange(lengths.max())[:, None], lengths - 1)
-    lines, steps = np.repeat(np.arange(len(lengths)), lengths), np.arange(bounds[-1])
-    read_at = np.stack([steps - bounds[lines], bounds[lines + 1] - 1 - steps], axis=1)
-    return {
-        f"{level}_grid": np.stack([bounds[:-1] + times, bounds[1:] - 1 - times]),
-        f"{level}_cells": read_at * len(lengths) + lines[:, None],
-    }
 
 
 def features_of(
@@ -132,6 +119,12 @@ def label_history(labels: Labels, opens_word: Flags) -> Labels:
     earlier = places[:, None] - np.arange(1, HISTORY + 1)
     in_word = earlier >= np.maximum.accumulate(places * opens_word)[:, None]
     return np.where(in_word, labels.take(earlier, mode="clip"), np.uint8(NO_LABEL))
+
+
+def history_pairs(history: Labels) -> Indices:
+    """(HISTORY / 2, N): the labels two by two. A model file sums the embeddings of each pair in advance."""
+    labels = history.T.astype(np.int64)
+    return labels[0::2] * (NO_LABEL + 1) + labels[1::2]
 
 
 def history_rows(history: Labels) -> Indices:

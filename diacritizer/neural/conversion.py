@@ -6,8 +6,9 @@ The N steps of all lines lie end to end, so values are (N, width), and only recu
 from collections.abc import Mapping
 
 import numpy as np
+from onnx import GraphProto
 
-from diacritizer.modelspec.inputs import WORD_FEATURES
+from diacritizer.modelspec.inputs import HISTORY, WORD_FEATURES
 from diacritizer.neural.layers import AffineLayer, EmbeddingLayer, GatherLayer, GRULayer, Layer, RecurrentLayer
 from diacritizer.neural.onnx_graph import MICROSOFT, GraphBuilder
 from diacritizer.neural.quantization import LEVELS, Scales, pack_table, quantize_matrix, quantize_table
@@ -50,6 +51,8 @@ class FloatConverter:
         match layer:
             case L.InputLayer():
                 return graph.input(layer.name, np.int64, 2)
+            case EmbeddingLayer(name="history"):
+                return self._history(graph.constant(values_of(layer.W), "history.W"))
             case EmbeddingLayer():
                 table = graph.constant(values_of(layer.W), f"{layer.name}.W")
                 rows = graph.node("Gather", table, self.value_of(layer.input_layer))
@@ -73,6 +76,15 @@ class FloatConverter:
     def _flat(self, rows: str) -> str:
         """(N, K, D) → (N, K × D)"""
         return self.graph.node("Flatten", rows, axis=1)
+
+    def _history(self, table: str) -> str:
+        """onnxruntime folds the tables of pairs into constants, and then looks up two rows in place of four."""
+        graph, rows = self.graph, []
+        tables, pairs = graph.nodes(HISTORY, "Split", table), graph.input("history", np.int64, 2)
+        for pair, (nearer, further) in enumerate(zip(tables[0::2], tables[1::2], strict=True)):
+            sums = graph.node("Flatten", graph.node("Add", graph.node("Unsqueeze", nearer, _AXIS_1), further), axis=2)
+            rows.append(graph.node("Gather", sums, graph.node("Gather", pairs, np.int64(pair))))
+        return graph.node("Add", *rows)
 
     def _word_vectors(self, table: Floats, numbers: str) -> str:
         """The sum of each word's K rows of the table."""
@@ -188,11 +200,12 @@ class IntegerConverter(FloatConverter):
 
         first_states = [filled(np.float32(0), count), *[filled(np.uint8(128), 1)] * count]
         body = self._lstm_step(layer, Scales.join([scales, Scales.of_states(layer.width)]))
-        *_, states = graph.nodes(count + 2, "Scan", *first_states, *grids, body=body, num_scan_inputs=count)
+        keep = graph.node("Unsqueeze", graph.input(f"{level_of(layer)}_keep", np.float32, 2), np.array([2, 3]))
+        *_, states = graph.nodes(count + 2, "Scan", *first_states, *grids, keep, body=body, num_scan_inputs=count + 1)
         return self._from_grid(layer, states)
 
-    def _lstm_step(self, layer: RecurrentLayer, scales: Scales) -> object:
-        """Equations 7 to 12 on (B, directions, H). Its inputs are C, each direction's h, and each direction's x."""
+    def _lstm_step(self, layer: RecurrentLayer, scales: Scales) -> GraphProto:
+        """Equations 7 to 12 on (B, directions, H). Its inputs are C, each direction's h and x, and `keep`."""
         step, names, H = GraphBuilder(f"{layer.name}."), direction_names(layer), layer.width
         C = step.input(f"{layer.name}.C", np.float32, 3)
         hs, xs = ([step.input(f"{name}.{value}", np.uint8, 3) for name in names] for value in "hx")
@@ -206,6 +219,7 @@ class IntegerConverter(FloatConverter):
         gates, candidate = step.nodes(2, "Split", step.node("Concat", *sums, axis=1), np.array([3 * H, H]), axis=2)
         i, o, f = step.nodes(3, "Split", step.node("Sigmoid", gates), axis=2)
         C = step.node("Add", step.node("Mul", f, C), step.node("Mul", i, step.node("Tanh", candidate)))
+        C = step.node("Mul", C, step.input(f"{layer.name}.keep", np.float32, 3))  # which also clears h
         h = step.node("QuantizeLinear", step.node("Mul", o, step.node("Tanh", C)), np.float32(1 / 127), np.uint8(128))
         next_hs = step.nodes(len(names), "Split", h, axis=1)
         return step.graph({C: np.float32} | dict.fromkeys([*next_hs, h], np.uint8), 3)

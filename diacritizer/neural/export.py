@@ -10,9 +10,8 @@ import numpy as np
 import onnx
 
 from diacritizer.modelspec import header as spec
-from diacritizer.modelspec.inputs import features_of
-from diacritizer.neural.augmentation import hints
-from diacritizer.neural.batches import make_batch
+from diacritizer.modelspec.inputs import features_of, history_pairs, label_history
+from diacritizer.neural.augmentation import hints, word_edges
 from diacritizer.neural.conversion import FloatConverter, IntegerConverter
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.layers import Layer
@@ -22,6 +21,7 @@ from diacritizer.neural.stack import lasagne
 from diacritizer.runtime.networks import Graph
 from diacritizer.text.alphabet import Floats
 from diacritizer.text.features import ALPHABET
+from diacritizer.text.labelsets import only_member
 
 #: How much text the fixed scales are fitted on.
 SAMPLE_CHARACTERS = 30_000
@@ -75,10 +75,11 @@ def _activations(network: Network, examples: Examples) -> dict[Layer, Floats]:
     order = rng.permutation(len(examples))
     sample = examples.take(order[: np.searchsorted(np.cumsum(examples.lengths[order]), SAMPLE_CHARACTERS) + 1])
     given = hints(sample, np.zeros(len(sample), bool), rng) * settings.given_marks
-    inputs = features_of(sample.symbols, given, sample.lengths, settings.window, settings.table_rows).batch()
+    features = features_of(sample.symbols, given, sample.lengths, settings.window, settings.table_rows)
+    inputs = features.batch()
     if settings.whole_words:
-        batch = make_batch(sample, settings)
-        inputs["history"] = batch["history"][batch["mask"] > 0]
+        history = label_history(only_member(sample.targets), word_edges(sample)[0])
+        inputs["history"] = history_pairs(history[features.places])
 
     converter = FloatConverter(table_bits=8)
     converter.value_of(network.logits)

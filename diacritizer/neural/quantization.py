@@ -51,10 +51,13 @@ def quantize_matrix(matrix: Floats, inputs: Floats) -> tuple[NDArray[np.int8], F
     covariance = inputs.T.astype(np.float64) @ inputs
     covariance += np.eye(len(matrix)) * (_DAMPING * covariance.diagonal().mean() + 1e-9)
     spread = np.linalg.cholesky(np.linalg.inv(covariance))  # (D, D), lower triangular
-    remaining, whole = (matrix / scales).astype(np.float64), np.zeros(matrix.shape, np.int8)
+    exact, whole = (matrix / scales).astype(np.float64), np.zeros(matrix.shape, np.int8)
+    spread /= spread.diagonal().copy()
+    errors = np.zeros_like(exact)
     for row in range(len(matrix)):
-        whole[row] = np.rint(remaining[row]).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
-        remaining[row:] -= np.outer(spread[row:, row] / spread[row, row], remaining[row] - whole[row])
+        wanted = exact[row] - spread[row, :row] @ errors[:row]
+        whole[row] = np.rint(wanted).clip(-LARGEST_WEIGHT, LARGEST_WEIGHT)
+        errors[row] = wanted - whole[row]
     return whole, scales.astype(np.float32)
 
 

@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from diacritizer.modelspec.header import HEAD_KEY
-from diacritizer.modelspec.inputs import Features, features_of, history_rows
+from diacritizer.modelspec.inputs import Features, features_of, history_pairs
 from diacritizer.modelspec.network import NetworkSettings
 from diacritizer.runtime.model import IndependentScores, Model, Scores
 from diacritizer.schema import from_table
 from diacritizer.text.alphabet import Codes, Floats, Indices, Labels
 from diacritizer.text.features import to_symbols
 
-#: A time step costs about as much as this many more lines would, so small batches are worth some padding.
-_STEP_OVERHEAD = 6
-_MOST_LINES, _MOST_CHARACTERS = 128, 20_000
+#: A larger batch fills more lanes, but its arrays outgrow the cache.
+_BATCH_CHARACTERS = 40_000
 
 
 class Graph:
@@ -70,23 +69,17 @@ class Network(_OnnxModel):
         self._head = Graph(base64.b64decode(graph.metadata[HEAD_KEY])) if self.settings.whole_words else None
 
     def batches(self, lengths: Indices) -> list[Indices]:
-        """Lines of like length. Only integer products are exact, so a float network reads each line alone."""
-        if not self.header["quantized"]:
-            return super().batches(lengths)
-        order, firsts, longest, padding = np.argsort(-lengths, kind="stable"), [0], 0, 0
-        for place, length in enumerate(lengths[order].tolist()):
-            longest, lines = max(longest, length), place - firsts[-1]
-            padding += longest - length
-            if padding > _STEP_OVERHEAD * length or lines == _MOST_LINES or lines * longest > _MOST_CHARACTERS:
-                firsts.append(place)
-                longest, padding = length, 0
-        return np.split(order, firsts[1:]) if len(order) else []
+        count = -(-lengths.sum() // _BATCH_CHARACTERS)
+        order = np.argsort(lengths)  # dealt out in turn, so that each batch has short lines to fill its lanes with
+        return [order[first::count] for first in range(count)]
 
     def read(self, codes: Codes, hints: Labels, lengths: Indices) -> tuple[Indices, Scores]:
         features = self.features(codes, hints, lengths)
-        batches = [features] if self.header["quantized"] else map(features.alone, range(len(lengths)))
+        # Only integer products are exact, so a float network reads each line alone.
+        quantized = self.header["quantized"]
+        batches = [features] if quantized else map(features.alone, range(len(lengths)))
         names = ["context"] if self._head else ["probabilities", "misspelling"][: 1 + self.reads_spelling]
-        results = [self.graph.run(batch.batch(), *names) for batch in batches]
+        results = [self.graph.run(batch.batch(quantized and len(lengths) > 1), *names) for batch in batches]
         outputs = results[0] if len(results) == 1 else list(map(np.concatenate, zip(*results, strict=True)))
         return features.places, HeadScores(self._head, *outputs) if self._head else IndependentScores(*outputs)
 
@@ -106,4 +99,6 @@ class HeadScores:
         return self._run("misspelling", steps, history)
 
     def _run(self, output: str, steps: Indices, history: Labels) -> Floats:
-        return self.head.run({"context": self.context.take(steps, axis=0), "history": history_rows(history)}, output)[0]
+        return self.head.run({"context": self.context.take(steps, axis=0), "history": history_pairs(history)}, output)[
+            0
+        ]
