@@ -21,7 +21,7 @@ TRAINING := $(GPU_ENV)
 endif
 
 .PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines \
-	benchmark-model benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler
+	benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -54,7 +54,8 @@ usual-readings: $(VENV)/.ready
 notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks
 
-benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-scaling benchmark-documents
+benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-fine-tuning benchmark-interfaces \
+	benchmark-scaling benchmark-documents
 
 benchmark-training: $(VENV)/.ready $(TORCH)/.ready
 	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
@@ -64,6 +65,12 @@ benchmark-baselines: $(VENV)/.ready $(BASELINES)/.ready
 
 benchmark-model: $(VENV)/.ready
 	$(PYTHON) -m experiments.bundled_model.checks $(OUT)/benchmark
+
+benchmark-fine-tuning: $(VENV)/.ready
+	$(PYTHON) -m experiments.bundled_model.fine_tuning $(OUT)/benchmark
+
+benchmark-interfaces: $(VENV)/.ready
+	$(PYTHON) -m experiments.benchmarks.interfaces $(OUT)/benchmark
 
 benchmark-scaling: $(VENV)/.ready
 	$(PYTHON) -m experiments.benchmarks.scaling $(OUT)/benchmark
