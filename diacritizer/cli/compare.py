@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
+from diacritizer.display.progress import say
 from diacritizer.display.tables import FORMATS
 from diacritizer.files import open_output, read_text
 from diacritizer.runs import compare
@@ -34,5 +35,9 @@ def command(
       diacritizer compare output/moumen-gru output/moumen-lstm --format markdown
     """
     with open_output(output, [*runs, *filter(None, [gold])]) as stream:
-        report = compare(runs, read_text(gold, encoding) if gold else None, part, relaxed, encoding).format(style)
+        comparison = compare(runs, read_text(gold, encoding) if gold else None, part, relaxed, encoding)
+        for entry in comparison.entries:
+            for note in entry.score.notes:
+                say(f"{entry.name}: {note}")
+        report = comparison.format(style)
         stream.write(f"{report}\n".encode(errors="backslashreplace"))  # a run's name need not be valid Unicode

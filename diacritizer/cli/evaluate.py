@@ -3,6 +3,7 @@ from pathlib import Path
 import click
 
 from diacritizer.cli import options
+from diacritizer.display.progress import say
 from diacritizer.files import read_text
 from diacritizer.runs import evaluate
 from diacritizer.scoring.display import score_text
@@ -24,5 +25,7 @@ def command(gold: Path, output: Path, model: Path | None, predicted: Path | None
     if model and predicted:
         raise click.UsageError("Give --model or --predicted, not both.")
     run = evaluate(read_text(gold, encoding), output, model, read_text(predicted, encoding) if predicted else None)
+    for note in run.score("test").notes:
+        say(note)
     figures = run.record["scores"]["test"]["strict"]
     click.echo(f"{score_text(figures)}\n{figures['signature']}")

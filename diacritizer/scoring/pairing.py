@@ -29,6 +29,8 @@ from diacritizer.text.alphabet import (
 COUNTING_VERSION = 2
 #: Undiacritized prose has the odd tanween or shadda, on fewer than this share of its letters.
 FEWEST_MARKED = 0.05
+#: A text of fewer lines is resampled in up to so many runs of words. One long line would give an interval of no width.
+FEWEST_LINES, UNITS_OF_WORDS = 20, 200
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,17 @@ class Pair:
     def per_line(self, flags: Flags) -> Indices:
         """How many characters are flagged on each line: (characters,) to (lines,)."""
         return np.add.reduceat(flags, self.line_starts, dtype=np.int64)
+
+    @cached_property
+    def unit_starts(self) -> Indices:
+        """Where the units of resampling begin: lines, or runs of words if there are too few lines to resample."""
+        if np.count_nonzero(self.per_line(self.letters)) >= FEWEST_LINES:
+            return self.line_starts
+        words = np.flatnonzero(run_starts(self.letters))
+        return np.append(0, words[:: -(-len(words) // UNITS_OF_WORDS)][1:])
+
+    def per_unit(self, flags: Flags) -> Indices:
+        return np.add.reduceat(flags, self.unit_starts, dtype=np.int64)
 
 
 def pair_texts(gold: Text, predicted: Text, relaxed: bool = False, version: int = COUNTING_VERSION) -> Pair:

@@ -17,10 +17,10 @@ ERROR_RATES = (
 
 @dataclass(frozen=True)
 class Tally:
-    """A rate as its numerator and denominator on each line, which is what resampling needs."""
+    """A rate as its numerator and denominator on each line, or run of words, which is what resampling needs."""
 
-    part: Indices  # (lines,)
-    whole: Indices  # (lines,)
+    part: Indices  # (units,)
+    whole: Indices  # (units,)
 
     @property
     def percent(self) -> float:
@@ -36,8 +36,8 @@ def error_rate(pair: Pair, metric: str) -> Tally:
     if "_last" in metric:
         counted = run_ends(in_word)
     if metric.startswith("der"):
-        return Tally(pair.per_line(pair.wrong & counted), pair.per_line(counted))
+        return Tally(pair.per_unit(pair.wrong & counted), pair.per_unit(counted))
     opens_word = run_starts(in_word)
     opens_wrong_word = np.zeros_like(opens_word)
     opens_wrong_word[opens_word] = np.logical_or.reduceat(pair.wrong & counted, np.flatnonzero(opens_word))
-    return Tally(pair.per_line(opens_wrong_word), pair.per_line(opens_word))
+    return Tally(pair.per_unit(opens_wrong_word), pair.per_unit(opens_word))

@@ -154,3 +154,11 @@ def test_html_picks_out_the_wrong_letter_and_escapes_the_rest():
 def test_spaces_around_a_line_change_no_figure_and_no_signature():
     lines, predicted = ["كَتَبَ الْوَلَدُ", "ثُمَّ نَامَ."], "كَتَبَ الْوَلَدَ\nثُمَّ نَامَ."
     assert score([f"  {line} \t" for line in lines], predicted).as_dict() == score(lines, predicted).as_dict()
+
+
+def test_a_text_on_one_line_gets_as_wide_an_interval_as_on_many():
+    gold = MARKED.splitlines() * 4
+    predicted = [line.replace("ِ", "ُ", number % 3) for number, line in enumerate(gold)]
+    by_line, joined = score(gold, predicted), score(" ".join(gold), " ".join(predicted))
+    assert joined.interval() == pytest.approx(by_line.interval(), rel=0.15)
+    assert joined.against(score(" ".join(gold), " ".join(gold))).p_value < 0.01
