@@ -20,7 +20,7 @@ else
 TRAINING := $(GPU_ENV)
 endif
 
-.PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines \
+.PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines benchmark-rivals \
 	benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -60,6 +60,7 @@ benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-fine
 benchmark-training: $(VENV)/.ready $(TORCH)/.ready
 	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
 
+benchmark-rivals: benchmark-baselines
 benchmark-baselines: $(VENV)/.ready $(BASELINES)/.ready
 	$(PYTHON) -m experiments.benchmarks.baselines $(OUT)/benchmark --baselines $(BASELINES)/bin/python
 
