@@ -156,9 +156,11 @@ class _Passage:
             return "\n"
         if name in _INLINE_TAGS or name.startswith("w:"):
             return ""
-        # An Arabic word between angle brackets may be a quotation.
-        if not name.isascii() and match[0] == f"<{match['tag']}>" and f"</{match['tag']}>" not in self._around(match):
-            return None
+        # An Arabic word between angle brackets may be a quotation, unless it is closed or has a line to itself.
+        if not name.isascii() and match[0] == f"<{match['tag']}>":
+            around = self._around(match)
+            if f"</{match['tag']}>" not in around and around.strip() != match[0]:
+                return None
         if match["closes"]:
             self._item_end = match.end()
         # Two elements with nothing between them are two fields, and not one word.

@@ -132,9 +132,12 @@ def _find_wraps(lines: list[_Line], possible: list[bool], known_width: int) -> t
         return [number for number in unfinished if lines[number].length <= width and reach[number] > share * width]
 
     def misfits(width: int) -> int:
-        return sum(length > width for length in lengths)
+        """One line far too long, such as a title or a line that was edited, says nothing against the others."""
+        longer = [length for length in lengths if length > width]
+        is_outlier = len(longer) == 1 and RAGGED * longer[0] > width and len(full_lines(width, 1)) >= 2
+        return 0 if is_outlier else len(longer)
 
-    # One of the few longest lines gives the width. Those above it, such as a title, were not wrapped.
+    # One of the few longest lines gives the width.
     widths = [width for width in sorted(set(lengths))[-3:] if NARROWEST <= width <= WIDEST]
     if not widths:
         return None
@@ -150,13 +153,18 @@ def _find_wraps(lines: list[_Line], possible: list[bool], known_width: int) -> t
         # A line or two may be full by chance, above all among long sentences that lack their full stops.
         is_plausible = share == 1 and (width <= USUAL_WIDEST or lines[-1].ends_sentence)
         is_rare = len(full) < (min(3, len(possible) / 2) if is_plausible else 3)
-        if (is_rare and not is_known_width) or not _runs_on(lines, full, width, len(exact)) or _is_verse(lines):
+        if (
+            (is_rare and not is_known_width)
+            or not _runs_on(lines, full, width, len(exact) if share == 1 else 0)
+            or _is_verse(lines)
+        ):
             return None
 
     # In a lone paragraph every line is full, and a sentence that ends with its line does not end the paragraph.
     if 2 * len(ragged) >= len(possible) and all(length > RAGGED * width for length in reach):
         return width, possible
     joined = {*full, *(number for number in unfinished if lines[number].last_word in _DANGLING)}
+    joined.update([number for number in unfinished if number and lines[number].length > width])
     return width, [number in joined for number in range(len(possible))]
 
 

@@ -51,6 +51,19 @@ def test_a_string_that_declares_its_format_needs_no_option_and_never_fails():
     assert diacritize('<?xml version="1.0"?><a>ذهب الولد') == '<?xml version="1.0"?><a>' + diacritize("ذهب الولد")
 
 
+@pytest.mark.parametrize(
+    "template",
+    [
+        "<script>\nvar نص = 1;\n</script>\n<p>{}\n{}</p>",
+        "<p\n  title='عنوان'>{}\n{}</p>\n",
+        "<كتاب>\n<فصل رقم='أول'>{}\n{}</فصل>\n</كتاب>",
+        "1\n<كتاب>\n{} {}\n</كتاب>",
+    ],
+)
+def test_a_fragment_of_several_lines_needs_no_option(template):
+    assert diacritize(template.format("ذهب", "الولد")) == template.format(*diacritize("ذهب الولد").split())
+
+
 BOOK = """<?xml version="1.0" encoding="windows-1256"?>
 <!DOCTYPE كتاب SYSTEM "كتاب.dtd" [<!ENTITY اسم "علي">]>
 <كتاب نوع="قصة"><عنوان>الباب</عنوان><مؤلف>حسن</مؤلف><id>رقم</id><?أمر قيمة?>

@@ -59,6 +59,11 @@ def test_indented_and_quoted_paragraphs_and_long_items(first, rest):
     assert passages(wrapped, "text") == [(first + PARAGRAPH).strip()]
 
 
+def test_a_paragraph_in_which_one_line_was_edited():
+    wrapped = textwrap.fill(PARAGRAPH, 50).replace("نسبة النجاح", "نسبة النجاح في المدارس الحكومية")
+    assert "الحكومية" in wrapped and passages(wrapped, "text") == [" ".join(wrapped.split())]
+
+
 def test_a_paragraph_that_was_wrapped_with_its_diacritics():
     assert passages(strip(textwrap.fill(diacritize(PARAGRAPH), 90)), "text") == [PARAGRAPH]
 
