@@ -1,4 +1,4 @@
-"""Data augmentation: hints, word dropout and misspellings."""
+"""Data augmentation: hints, word dropout, misspellings, words typed joined, and fragments."""
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from diacritizer.text.alphabet import (
     FATHA,
     KASRA,
     LABEL_OF,
+    LINE_FEED,
+    SPACE_CODE,
     SUKUN,
     Flags,
     Indices,
@@ -18,9 +20,11 @@ from diacritizer.text.alphabet import (
     run_ends,
     run_starts,
     shifted,
+    to_codes,
 )
 from diacritizer.text.features import ALPHABET, FIRST_DIGIT, FIRST_LETTER, Symbols
-from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART, only_member, set_of
+from diacritizer.text.labelsets import ANY, SHADDA_PART, VOWEL_PART, only_member, set_of
+from diacritizer.text.spelling import ends_word
 
 #: The share of training lines that are shown with some of their marks.
 HINTED_LINES = 0.3
@@ -30,6 +34,8 @@ CURRICULUM_LINES, CURRICULUM_HINTS, CURRICULUM_DROPOUT = 0.4, 0.35, 0.16
 #: Writers put a lone damma on a first letter mostly to say that a verb is passive. This share of the lines
 #: outside the curriculum are marked so, with the damma of a few other words too.
 WRITERS_LINES, OTHER_DAMMAS = 0.14, 0.04
+#: Writers often leave out the space after these.
+_OFTEN_JOINED = ("عبد", "وعبد", "لعبد", "أبو", "يا", "لا", "ما", "ولا", "وما")
 
 
 def hints(examples: Examples, in_curriculum: Flags, rng: np.random.Generator) -> Labels:
@@ -86,6 +92,31 @@ def misspelt(examples: Examples, share: float, rng: np.random.Generator) -> Exam
         rates = rng.uniform(0.3, 1.5, len(examples)) * chosen * (rng.random(len(examples)) < writers)
         symbols[places & (rng.random(len(before)) < np.repeat(rates, examples.lengths))] = ALPHABET.index(typed)
     return Examples(symbols, examples.targets, examples.lengths)
+
+
+def with_joined_words(examples: Examples, share: float, rng: np.random.Generator) -> Examples:
+    """عبد is joined to its name in this share of the lines, and the others a tenth as often."""
+    codes, (firsts, _) = to_codes(ALPHABET)[examples.symbols], word_edges(examples)
+    chances = share * np.where(codes == ord("د"), 1, 0.1)
+    # With a gap between lines, a word that opens one is found too.
+    gaps = examples.starts + np.arange(len(examples))
+    ends = np.delete(ends_word(np.insert(codes, examples.starts, LINE_FEED), *_OFTEN_JOINED), gaps)
+    joins = ends & (rng.random(len(codes)) < chances) & shifted(codes == SPACE_CODE, 1) & shifted(firsts, 2)
+    return examples.without(shifted(joins, -1))
+
+
+def fragmented(examples: Examples, share: float, rng: np.random.Generator) -> Examples:
+    """Users send lone words and headings, and running text has few. A last damma or kasra may have needed the rest."""
+    lasts = word_edges(examples)[1]
+    words_before = np.cumsum(lasts) - lasts
+    words_before -= np.repeat(words_before[examples.starts], examples.lengths)
+    kept_words = np.where(rng.random(len(examples)) < share, rng.integers(1, 3, len(examples)), len(lasts))
+    cut = words_before >= np.repeat(kept_words, examples.lengths)
+    open_ending = (
+        shifted(cut, 1) & ~cut & np.isin(VOWEL_PART[only_member(examples.targets)], [LABEL_OF[DAMMA], LABEL_OF[KASRA]])
+    )
+    targets = np.where(open_ending, np.uint16(ANY), examples.targets)
+    return Examples(examples.symbols, targets, examples.lengths).without(cut)
 
 
 def word_edges(examples: Examples) -> tuple[Flags, Flags]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from diacritizer.documents.markup import hide_markup
 from diacritizer.modelspec.windows import windows
-from diacritizer.text.alphabet import Codes, Indices, Labels, in_blocks, is_letter, spans_to_places
+from diacritizer.text.alphabet import Codes, Flags, Indices, Labels, in_blocks, is_letter, spans_to_places
 from diacritizer.text.features import Symbols, to_symbols
 from diacritizer.text.labelsets import ANY, LabelSets, exactly
 from diacritizer.text.misspellings import with_dotted_ya
@@ -63,6 +63,11 @@ class Examples:
     def take(self, lines: Indices) -> "Examples":
         places = spans_to_places(self.starts[lines], self.lengths[lines])
         return Examples(self.symbols[places], self.targets[places], self.lengths[lines])
+
+    def without(self, dropped: Flags) -> "Examples":
+        """The same lines, without the flagged characters."""
+        lengths = np.add.reduceat(~dropped, self.starts, dtype=np.int64)
+        return Examples(self.symbols[~dropped], self.targets[~dropped], lengths)
 
     def to_bytes(self) -> bytes:
         return self.symbols.tobytes() + self.targets.tobytes()

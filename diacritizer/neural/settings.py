@@ -27,6 +27,10 @@ class TrainingSettings:
     mix: dict[str, float] = field(default_factory=dict)
     #: The share of lines shown with common misspellings.
     misspelling: float = share(0.0)
+    #: The share of lines in which a word such as عبد or لا is typed with no space after it.
+    joined_words: float = share(0.0)
+    #: The share of lines that are cut down to their first one or two words.
+    fragments: float = share(0.0)
     #: The hint curriculum begins after this share of training, once the network knows the words.
     hint_curriculum_from: float = share(0.5)
     layers: Literal["fused", "scan"] = "fused"

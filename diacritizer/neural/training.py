@@ -11,6 +11,7 @@ from diacritizer.display.progress import progress_bar, say
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import sha256
 from diacritizer.identity import Identity, defaults_of, flattened
+from diacritizer.neural.augmentation import fragmented, with_joined_words
 from diacritizer.neural.backends import backend_for
 from diacritizer.neural.batches import make_batch, plan_batches
 from diacritizer.neural.checkpoint import (
@@ -133,6 +134,8 @@ class Trainer:
                 done = (sum(sizes[:epoch]) + sizes[epoch] * (state.batch + 0.5) / len(batches)) / sum(sizes)
                 rng = np.random.default_rng([seed, epoch, state.batch + 1])
                 lines, curriculum = examples.take(batches[state.batch]), done >= training.hint_curriculum_from
+                for augment, share in ((with_joined_words, training.joined_words), (fragmented, training.fragments)):
+                    lines = augment(lines, share, rng) if share else lines
                 batch = make_batch(lines, self.network.settings, rng, training.misspelling, curriculum)
                 state.loss_sum += learner.step(batch, rate=min(done / WARM_UP_SHARE, 1 - done))
                 state.batch += 1

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from diacritizer.modelspec.inputs import NO_LABEL, UNKNOWN_LABEL
-from diacritizer.neural.augmentation import first_dammas, hints, misspelt
+from diacritizer.neural.augmentation import first_dammas, fragmented, hints, misspelt, with_joined_words
 from diacritizer.neural.batches import make_batch
 from diacritizer.neural.examples import Examples
 from diacritizer.text.alphabet import to_codes
 from diacritizer.text.features import ALPHABET
-from diacritizer.text.labelsets import SHADDA_PART, only_member
+from diacritizer.text.labelsets import ANY, SHADDA_PART, only_member
 from diacritizer.text.misspellings import meant_letters
 from tests.neural.learners import WHOLE_WORD_NETWORK, WORD_NETWORK
 from tests.support import MARKED
@@ -48,29 +48,8 @@ def test_a_lone_damma_is_mostly_a_passives():
 def test_misspellings_keep_their_labels_and_lead_back_to_the_word_meant():
     right = Examples.from_lines(["إِلَى سَأَلَ فِي", "أَيْنَ الْآنَ", "قُرَةٌ اسْمٌ"] * 200)
     examples = misspelt(right, 1, np.random.default_rng(0))
-    lines = ("".join(ALPHABET[symbol] for symbol in examples.line(line)) for line in range(len(examples)))
-    assert " ".join(sorted(set(" ".join(lines).split()))) == " ".join(
-        sorted(
-            [
-                "إلى",
-                "إلي",
-                "الى",
-                "الي",
-                "سأل",
-                "سال",
-                "في",
-                "فى",
-                "أين",
-                "اين",
-                "الآن",
-                "الان",
-                "قرة",
-                "قره",
-                "اسم",
-                "إسم",
-            ]
-        )
-    )
+    spellings = "إلى إلي الى الي سأل سال في فى أين اين الآن الان قرة قره اسم إسم"
+    assert set(" ".join(texts(examples)).split()) == set(spellings.split())
     typed, meant = (to_codes(ALPHABET)[one.symbols] for one in (examples, right))
     assert np.array_equal(meant_letters(typed, only_member(examples.targets))[typed != meant], meant[typed != meant])
 
@@ -80,3 +59,20 @@ def test_a_whole_word_network_sees_earlier_labels_of_its_word_alone():
     fatha, kasra, none = 1, 3, NO_LABEL
     expected = [[none, none], [fatha, none], [UNKNOWN_LABEL, fatha], [none, none], [kasra, none]]
     assert (batch["history"][0, :, :2] % (NO_LABEL + 1)).tolist() == expected
+
+
+def texts(examples):
+    return {"".join(ALPHABET[symbol] for symbol in examples.line(line)) for line in range(len(examples))}
+
+
+def test_joined_words_lose_only_their_space():
+    right = Examples.from_lines(["عَبْدُ الْكَرِيمِ مَعْبَدُ عَبْدٍ"] * 20)
+    joined = with_joined_words(right, 1, np.random.default_rng(0))
+    assert texts(joined) == {"عبدالكريم معبد عبد"}
+    assert np.array_equal(joined.targets[joined.targets != ANY], right.targets[right.targets != ANY])
+
+
+def test_a_fragment_is_the_start_of_its_line_with_a_doubtful_ending_left_open():
+    cut = fragmented(Examples.from_lines(["- قَرَأَ كِتَابُ زَيْدٍ."] * 20), 1, np.random.default_rng(0))
+    assert texts(cut) == {"- قرأ", "- قرأ كتاب"}
+    assert np.array_equal(cut.targets[cut.starts + cut.lengths - 1] == ANY, cut.lengths > 5)
