@@ -73,6 +73,6 @@ def test_joined_words_lose_only_their_space():
 
 
 def test_a_fragment_is_the_start_of_its_line_with_a_doubtful_ending_left_open():
-    cut = fragmented(Examples.from_lines(["- قَرَأَ كِتَابُ زَيْدٍ."] * 20), 1, np.random.default_rng(0))
-    assert texts(cut) == {"- قرأ", "- قرأ كتاب"}
+    cut = fragmented(Examples.from_lines(["3 قَرَأَ كِتَابُ زَيْدٍ."] * 20), 1, np.random.default_rng(0))
+    assert texts(cut) == {"3 قرأ", "3 قرأ كتاب"}
     assert np.array_equal(cut.targets[cut.starts + cut.lengths - 1] == ANY, cut.lengths > 5)
