@@ -64,9 +64,8 @@ def _scoring(converter: FloatConverter, network: Network, temperature: float) ->
     if not network.settings.spelling:
         return graph.model([graph.named(shares, "probabilities")])
     right, wrong = graph.nodes(2, "Split", shares, axis=1)
-    return graph.model(
-        [graph.named(graph.node("Add", right, wrong), "probabilities"), graph.named(wrong, "misspelling")]
-    )
+    both = graph.named(graph.node("Add", right, wrong), "probabilities")
+    return graph.model([both, graph.named(graph.node("Div", wrong, both), "misspelling")])
 
 
 def _activations(network: Network, examples: Examples) -> dict[Layer, Floats]:

@@ -32,9 +32,9 @@ class Readings:
 
 
 def decode(
-    batches: Iterable[ScoredLetters], constraints: Constraints, count: int = 1, spelling: bool = False
+    batches: Iterable[ScoredLetters], constraints: Constraints, count: int = 1, suspects: Flags | None = None
 ) -> Readings:
-    """Each word's `count` best readings. With `spelling`, the model is also asked which letters are misspelt."""
+    """Each word's `count` best readings. The model is also asked whether each of the `suspects` is misspelt."""
     shape = (count, len(constraints.allowed))
     readings = Readings(np.zeros(shape, np.uint8), np.zeros(shape, np.float32), np.zeros(shape, bool))
     for batch in batches:
@@ -42,8 +42,12 @@ def decode(
         opens_word[0] = True
         labels, probabilities = _search(batch, opens_word, constraints, count)
         readings.labels[:, batch.places], readings.probabilities[:, batch.places] = labels, probabilities
-        for rank in range(count * spelling):
-            readings.misspelt[rank, batch.places] = _misspelt(batch, opens_word, labels[rank])
+        if suspects is None:
+            continue
+        for rank in range(count):
+            asked = np.flatnonzero(suspects[batch.places] & (probabilities[rank] > 0))
+            chances = batch.scores.misspelling(batch.steps[asked], label_history(labels[rank], opens_word)[asked])
+            readings.misspelt[rank, batch.places[asked]] = chances[np.arange(len(asked)), labels[rank, asked]] > 0.5
     return readings
 
 
@@ -104,11 +108,6 @@ def _restricted(weights: NDArray[np.float64], allowed: LabelSets, previous: Labe
         weights[:, doubled] *= ~_TANWEENS[:, None]
     weights /= weights.sum(axis=0)
     return weights
-
-
-def _misspelt(batch: ScoredLetters, opens_word: Flags, labels: Labels) -> Flags:
-    asked, chosen = (batch.steps, label_history(labels, opens_word)), (np.arange(len(labels)), labels)
-    return 2 * batch.scores.misspelling(*asked)[chosen] > batch.scores.probabilities(*asked)[chosen]
 
 
 def _group_starts(groups: Indices) -> Indices:

@@ -24,7 +24,7 @@ class Scores(Protocol):
         """(N, labels): each label's probability, after the earlier letters of the word have taken these labels."""
 
     def misspelling(self, steps: Indices, history: Labels) -> Floats:
-        """(N, labels): the probability that the letter has this label and is misspelt too."""
+        """(N, labels): the probability that the letter is misspelt, if it has this label."""
 
 
 @dataclass(frozen=True)

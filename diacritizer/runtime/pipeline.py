@@ -10,8 +10,10 @@ from diacritizer.runtime.decoding import Readings, decode
 from diacritizer.runtime.model import Model
 from diacritizer.runtime.options import Options
 from diacritizer.runtime.rendering import render
+from diacritizer.text.alphabet import is_one_of
 from diacritizer.text.edits import Edits
 from diacritizer.text.language import only_arabic_lines
+from diacritizer.text.misspellings import CONFUSABLE
 from diacritizer.text.normalization import NormalizedText, normalize
 
 
@@ -62,5 +64,9 @@ def predict_unconstrained(prose: str, model: Model) -> Prediction:
 def _decoded(
     prose: str, text: NormalizedText, constraints: Constraints, model: Model, options: Options, count: int
 ) -> Prediction:
-    readings = decode(model.predict(text, constraints.hints), constraints, count, options.fix_spelling)
+    # A letter in a presentation form, or with a combining hamza, is left as it was typed.
+    suspects = (
+        text.writable & (text.typed == text.codes) & is_one_of(text.codes, CONFUSABLE) if options.fix_spelling else None
+    )
+    readings = decode(model.predict(text, constraints.hints), constraints, count, suspects)
     return Prediction(prose, text, constraints, readings, options)

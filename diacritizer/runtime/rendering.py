@@ -11,16 +11,14 @@ from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Codes, Labels, is_
 from diacritizer.text.edits import Edits
 from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART
 from diacritizer.text.marks import label_insertions
-from diacritizer.text.misspellings import CONFUSABLE, meant_letters
+from diacritizer.text.misspellings import meant_letters
 from diacritizer.text.normalization import NormalizedText
 from diacritizer.text.spelling import typed_on_next_alef
 
 
 def render(text: NormalizedText, constraints: Constraints, readings: Readings, rank: int, options: Options) -> Edits:
     """The edits that write each word's reading of this rank."""
-    labels, misspelt = readings.labels[rank], readings.misspelt[rank]
-    # A letter in a presentation form, or with a combining hamza, is left as it was typed.
-    respelt = np.flatnonzero(misspelt & text.writable & (text.typed == text.codes) & is_one_of(text.codes, CONFUSABLE))
+    labels, respelt = readings.labels[rank], np.flatnonzero(readings.misspelt[rank])
     codes = text.codes.copy()
     codes[respelt] = meant_letters(codes[respelt], labels[respelt])
 
