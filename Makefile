@@ -10,6 +10,7 @@ WORKERS := .venv-workers
 PYTHON := $(VENV)/bin/python
 PIP := -m pip --disable-pip-version-check install --quiet
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
+export CHROMIUM ?= $(firstword $(foreach tool,chromium chromium-browser google-chrome,$(shell command -v $(tool))))
 
 ifneq ($(wildcard ../shared/corpora),)
 export DIACRITIZER_CORPORA ?= $(abspath ../shared/corpora)
@@ -21,7 +22,8 @@ TRAINING := $(GPU_ENV)
 endif
 
 .PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines benchmark-rivals \
-	benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler
+	benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler \
+	browser benchmark-server
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 
@@ -30,7 +32,7 @@ install: $(VENV)/.ready
 demo: $(VENV)/.ready
 	$(PYTHON) -m experiments.papers.demo $(OUT)/demo
 
-test: $(VENV)/.ready
+test: browser $(VENV)/.ready
 	$(PYTHON) -m ruff check .
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
@@ -55,7 +57,7 @@ notebooks: $(VENV)/.jupyter
 	$(VENV)/bin/jupyter lab notebooks
 
 benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-fine-tuning benchmark-interfaces \
-	benchmark-scaling benchmark-documents
+	benchmark-scaling benchmark-documents benchmark-server
 
 benchmark-training: $(VENV)/.ready $(TORCH)/.ready
 	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
@@ -72,6 +74,9 @@ benchmark-fine-tuning: $(VENV)/.ready
 
 benchmark-interfaces: $(VENV)/.ready
 	$(PYTHON) -m experiments.benchmarks.interfaces $(OUT)/benchmark
+
+benchmark-server: browser $(VENV)/.ready
+	$(PYTHON) -m experiments.benchmarks.server $(OUT)/benchmark
 
 benchmark-scaling: $(VENV)/.ready
 	$(PYTHON) -m experiments.benchmarks.scaling $(OUT)/benchmark
@@ -92,6 +97,10 @@ test-workers: $(WORKERS)/.ready
 
 test-package: compiler
 	bash .ci/test-package
+
+browser:
+	@test -n "$(CHROMIUM)" || { echo "The page's tests need Chromium. Install it: 'apt-get install chromium' on Debian," \
+		"'dnf install chromium' on Fedora. Or set CHROMIUM to the path of Chromium or Chrome." >&2; exit 1; }
 
 compiler:
 	@command -v g++ >/dev/null || { echo "Training needs g++. Install it: 'apt-get install g++' on Debian or Ubuntu," \

@@ -13,7 +13,7 @@ import click
 from diacritizer.errors import DiacritizerError
 from diacritizer.version import __version__
 
-COMMANDS = ["apply", "strip", "buckwalter", "score", "train", "evaluate", "compare", "check", "doctor"]
+COMMANDS = ["apply", "serve", "strip", "buckwalter", "score", "train", "evaluate", "compare", "check", "doctor"]
 _ON_WINDOWS = os.name == "nt"
 
 

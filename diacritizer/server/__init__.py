@@ -1,0 +1,1 @@
+"""The HTTP API and the proofreading page. The server keeps nothing between requests."""
