@@ -37,8 +37,8 @@ def test_whole_training_steps_agree_between_fused_and_scan():
         np.testing.assert_allclose(value, scan.state()[name], atol=2e-4, err_msg=name)
 
 
-def exported(network, storage):
-    content = export(network, 1.25, {"note": "kept"}, TrainingSettings(**storage), EXAMPLES)
+def exported(network, storage, temperature=1.25):
+    content = export(network, temperature, {"note": "kept"}, TrainingSettings(**storage), EXAMPLES)
     return parse_model(Path("model.onnx"), content)
 
 
@@ -95,7 +95,7 @@ def test_a_model_file_gives_its_weights_back(settings, storage, tolerance):
 @pytest.mark.parametrize(("kind", "tolerance"), [("window", 1e-5), ("network", 0.02)])
 def test_a_network_of_format_1_gives_its_weights_back(kind, tolerance):
     model = load_model(STORED / kind)
-    again = exported(imported(model, model.settings), {})
+    again = exported(imported(model, model.settings), {}, model.header["temperature"])
     np.testing.assert_allclose(probabilities(again, {}), probabilities(model, {}), atol=tolerance)
 
 
