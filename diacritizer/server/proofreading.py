@@ -21,7 +21,7 @@ from diacritizer.text.marks import label_insertions, strip
 from diacritizer.text.normalization import normalize
 
 #: In characters. A correction costs the reading of one part.
-LONGEST_PART = 1200
+LONGEST_PART = 800
 #: `predict` takes memory in step with its text.
 _BATCH = 100_000
 

@@ -227,9 +227,13 @@ def test_a_stopped_server_loses_nothing_and_another_port_takes_the_saved_file(vi
     page = visit()
     open_file(page, saved[0], saved[1][:-9])
     expect(page.locator("#problem")).to_contain_text("damaged")
+    page.fill("#pasted", SENTENCE)
     open_file(page, *saved)
     wait_until_read(page)
     assert downloaded(page)[1].decode() == "فُتِحَ الْبَابُ."
+    page.click("#home")
+    page.reload()
+    expect(page.locator("#pasted")).to_have_value(SENTENCE)  # a draft that was never begun is work too
 
 
 def test_two_tabs_share_their_corrections(visit):

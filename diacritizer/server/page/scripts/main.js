@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { say, switchLanguage, translatePage } from "./language.js";
 import { Refusal, clearProblem, showProblem } from "./notices.js";
-import { clearDraft, connectStart, listSavedWork } from "./start.js";
+import { connectStart, listSavedWork } from "./start.js";
 import * as store from "./store.js";
 import { Work } from "./work.js";
 
@@ -41,11 +41,11 @@ async function showAddressed() {
   if (id && !source) showProblem(new Refusal(say("notHere")));
 }
 
-async function begin({ source, log }) {
+async function begin({ source, log, onSaved }) {
   const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   const work = watched(new Work({ ...source, id }, log));
   await work.saveAll();
-  if (source.isPasted && work.isSaved) clearDraft();
+  if (work.isSaved) onSaved?.();
   history.pushState(null, "", `#${id}`);
   show(work);
 }

@@ -29,10 +29,11 @@ async function read(blob, file, description) {
   return { source: { ...description, file, content, format, passages, overwrite: byId("overwrite").checked }, log: [] };
 }
 
-function readPasted() {
+async function readPasted() {
   const text = byId("pasted").value;
   const title = text.trim().split("\n", 1)[0].split(/\s+/, TITLE_WORDS).join(" ");
-  return read(new Blob([text]), { ...readingOptions(), name: "text.txt", encoding: "utf-8" }, { title, isPasted: true });
+  const file = { ...readingOptions(), name: "text.txt", encoding: "utf-8" };
+  return { ...(await read(new Blob([text]), file, { title, isPasted: true })), onSaved: clearDraft };
 }
 
 async function readFile(file) {
@@ -40,7 +41,7 @@ async function readFile(file) {
   return read(file, { ...readingOptions(), name: file.name }, { title: file.name });
 }
 
-/** `begin` is given the source and the log of each document that is opened. */
+/** `begin` is given { source, log, onSaved } for each document that is opened. */
 export function connectStart(begin) {
   let isBusy = false;
   async function open(readDocument) {
@@ -79,7 +80,7 @@ export function connectStart(begin) {
   );
 }
 
-export function clearDraft() {
+function clearDraft() {
   byId("pasted").value = "";
   thisTab.set("draft", null);
 }

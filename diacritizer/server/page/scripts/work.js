@@ -1,7 +1,7 @@
 // One open document: its parts, the user's corrections, and their saving.
 //
-// `source` is { id, title, file, content, format, overwrite, passages }, and never changes. A part is a passage, or
-// a piece of a long one. Its `result` is the server's last answer, which `stale` says is out of date.
+// `source` is { id, title, file, content, format, overwrite, isPasted, passages }, and never changes. A part is a
+// passage, or a piece of a long one. Its `result` is the server's last answer, which `stale` says is out of date.
 
 import { Corrections } from "./corrections.js";
 import { coreOf, strip } from "./spelling.js";
