@@ -59,8 +59,8 @@ notebooks: $(VENV)/.jupyter
 benchmark: benchmark-training benchmark-baselines benchmark-model benchmark-fine-tuning benchmark-interfaces \
 	benchmark-scaling benchmark-documents benchmark-server
 
-benchmark-training: $(VENV)/.ready $(TORCH)/.ready
-	$(PYTHON) -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python
+benchmark-training: $(TRAINING)/.ready $(TORCH)/.ready
+	$(TRAINING)/bin/python -m experiments.benchmarks.training_speed $(OUT)/benchmark --torch $(TORCH)/bin/python --device $(DEVICE)
 
 benchmark-rivals: benchmark-baselines
 benchmark-baselines: $(VENV)/.ready $(BASELINES)/.ready
@@ -87,7 +87,7 @@ benchmark-documents: $(VENV)/.ready
 gpu-env: $(GPU_ENV)/.ready
 
 test-gpu: $(GPU_ENV)/.ready
-	$(GPU_ENV)/bin/python -m pytest -m gpu -s tests/neural/test_gpu.py
+	$(GPU_ENV)/bin/python -m pytest -m gpu -s tests/neural/test_gpu*.py
 
 test-kernels: $(VENV)/.ready
 	$(PYTHON) -m pytest -m kernels tests/neural/test_kernels.py
@@ -130,9 +130,10 @@ $(WORKERS)/.ready: locks/workers.txt setup.py
 	$(WORKERS)/bin/python $(PIP) -r $< -e .
 	touch $@
 
-$(GPU_ENV)/.ready: locks/gpu.yml locks/train.txt | compiler
+$(GPU_ENV)/.ready: locks/gpu.yml locks/train.txt .ci/cuda-names | compiler
 	@test -n "$(CONDA)" || { echo "pygpu comes from conda-forge. Install micromamba, mamba or conda." >&2; exit 1; }
 	rm -rf $(GPU_ENV)
 	$(CONDA) env create --yes --quiet --prefix $(abspath $(GPU_ENV)) --file $<
 	$(GPU_ENV)/bin/python $(PIP) --no-deps -r locks/train.txt -e .
+	bash .ci/cuda-names $(GPU_ENV)/lib/cuda-names libcuda.so.1 libnvrtc.so.12 libcublas.so.12
 	touch $@

@@ -27,7 +27,10 @@ setup(
     license_files=["LICENSE", "docs/model-card.md", "diacritizer/server/page/fonts/OFL.txt"],
     python_requires=">=3.10",
     packages=find_packages(include=["diacritizer", "diacritizer.*"]),
-    package_data={"": ["py.typed", "*.h", "*.toml", "*.txt", "*.onnx"], "diacritizer.server": ["page/*", "page/*/*"]},
+    package_data={
+        "": ["py.typed", "*.cl", "*.h", "*.toml", "*.txt", "*.onnx"],
+        "diacritizer.server": ["page/*", "page/*/*"],
+    },
     install_requires=[
         "anyio>=4.1",
         "click>=8.2",

@@ -8,3 +8,6 @@ dependencies:
   - numpy=1.23.5
   - scipy=1.11.4
   - pip
+  # The driver must be at least as new as NVRTC, so this is the oldest CUDA 12. It knows cards up to the H100.
+  - cuda-nvrtc=12.0.76
+  - libcublas=12.0.1.189

@@ -15,6 +15,6 @@ def command() -> None:
       diacritizer doctor
     """
     for finding in requirements.all_findings(hardware()["vector_instructions"]):
-        click.echo(f"{'lacks' if finding.remedy else 'ok':<6}{finding.subject:<21}{finding.found}")
+        click.echo(f"{'lacks' if finding.remedy else 'ok':<6}{finding.subject:<21}{finding.detail}")
         if finding.remedy:
             click.echo(f"{'':<27}{finding.remedy}")

@@ -12,7 +12,7 @@ from diacritizer.runs.training import summary_tables, train_sweep
 
 def _device(context: click.Context, option: click.Parameter, name: str) -> str:
     if not re.fullmatch(r"cpu|cuda\d*|opencl\d+:\d+", name):
-        raise click.BadParameter(f"{name!r} is not cpu, cuda or cudaN.")
+        raise click.BadParameter(f"{name!r} is not cpu, cuda, cudaN or openclP:D.")
     return name
 
 
@@ -21,7 +21,13 @@ def _device(context: click.Context, option: click.Parameter, name: str) -> str:
 @click.option(
     "-o", "--output", type=options.NEW_FOLDER, help="The run's folder. By default, output/ and the file's name."
 )
-@click.option("--device", default="cpu", metavar="cpu|cuda", callback=_device, help="Where to train a network.")
+@click.option(
+    "--device",
+    default="cpu",
+    metavar="NAME",
+    callback=_device,
+    help="Where to train a network: cpu, cuda, cuda1 (a second card) or opencl0:0 (platform 0, device 0).",
+)
 @click.option("--resume", is_flag=True, help="Go on with a stopped run, and skip a finished one.")
 def command(settings: Path, output: Path | None, device: str, resume: bool) -> None:
     """Train a network, an HMM or a sweep of them, from a TOML file.

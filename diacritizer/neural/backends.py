@@ -1,8 +1,8 @@
 """The few operations that networks are made of, in plain Theano and as fused Ops."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
+from diacritizer.errors import DiacritizerError
 from diacritizer.neural.fused import ops
 from diacritizer.neural.settings import TrainingSettings
 from diacritizer.neural.stack import T, Tensor, theano
@@ -37,11 +37,7 @@ class Backend(Protocol):
 
 
 class Scan(Backend):
-    """Plain Theano: the readable reference, and the path to a GPU."""
-
-    def __init__(self, unrolled_steps: int | None = None) -> None:
-        #: OpenCL has no `scan`, so there a sequence of a fixed length is written out step by step.
-        self.unrolled_steps = unrolled_steps
+    """Plain Theano: the readable reference."""
 
     def recurrent(self, layer: "RecurrentLayer", x: Tensor, mask: Tensor) -> Tensor:
         x, mask = x.dimshuffle(1, 0, 2), mask.dimshuffle(1, 0, "x")  # (T, B, D), (T, B, 1)
@@ -60,17 +56,8 @@ class Scan(Backend):
             return [mask_t * new + (1 - mask_t) * old for new, old in zip(after, before, strict=True)]
 
         zeros = [T.unbroadcast(T.zeros((Wx.shape[1], U.shape[0])), 0, 1)] * layer.states
-        if self.unrolled_steps:
-            return self._unroll(step, Wx, mask, zeros, matrices)
-        found, _ = theano.scan(step, sequences=[Wx, mask], outputs_info=zeros, non_sequences=matrices, strict=True)
-        return found[0] if layer.states > 1 else found
-
-    def _unroll(self, step: Callable, Wx: Tensor, mask: Tensor, states: list[Tensor], matrices: list[Tensor]) -> Tensor:
-        outputs = []
-        for t in range(self.unrolled_steps or 0):
-            states = step(Wx[t], mask[t], *states, *matrices)
-            outputs.append(states[0])
-        return T.stack(outputs)
+        states, _ = theano.scan(step, sequences=[Wx, mask], outputs_info=zeros, non_sequences=matrices, strict=True)
+        return states[0] if layer.states > 1 else states
 
     def affine(self, x: Tensor, W: Tensor, b: Tensor) -> Tensor:
         return T.dot(x, W) + b
@@ -118,5 +105,19 @@ class Fused(Backend):
 
 
 def backend_for(training: TrainingSettings, device: str = "cpu") -> Backend:
-    """The backend that `training.layers` names on this device."""
-    return Fused(training.precision) if training.layers == "fused" and device == "cpu" else Scan()
+    """The backend that `training.layers` names on this device.
+
+    Raises:
+        DiacritizerError: The scan layers were asked for on OpenCL.
+    """
+    if training.layers == "scan":
+        if device.startswith("opencl"):
+            raise DiacritizerError(
+                'Theano has no scan on OpenCL. Set training.layers = "fused", or use another device.'
+            )
+        return Scan()
+    if device == "cpu":
+        return Fused(training.precision)
+    from diacritizer.neural.gpu.backend import FusedGpu
+
+    return FusedGpu()

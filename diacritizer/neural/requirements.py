@@ -1,6 +1,8 @@
 """What training needs of the machine, found without importing Theano."""
 
+import ctypes
 import importlib.util
+import os
 import shutil
 import sys
 import sysconfig
@@ -9,11 +11,24 @@ from pathlib import Path
 
 from diacritizer.errors import DiacritizerError
 
+#: libgpuarray opens libraries by bare names, which NVIDIA's runtime packages and many drivers lack. `make gpu-env`
+#: fills this folder with empty libraries that have those names and depend on the real ones.
+CUDA_NAMES = Path(sys.prefix, "lib", "cuda-names")
+CUDA_LIBRARIES = [
+    ("NVIDIA's driver", "libcuda.so", "Install the driver, version 525 or later, so that `nvidia-smi` lists the card."),
+    ("NVRTC", "libnvrtc.so", "Run `make gpu-env`, which brings it, and use .venv-gpu."),
+    ("cuBLAS", "libcublas.so", "Run `make gpu-env`, which brings it, and use .venv-gpu."),
+]
+OPENCL_LIBRARIES = [
+    ("OpenCL", "libOpenCL.so", "Only OpenCL devices need it: `apt-get install ocl-icd-opencl-dev`."),
+    ("CLBlast", "libclblast.so", "Only OpenCL devices need it: `apt-get install libclblast-dev`."),
+]
+
 
 @dataclass(frozen=True)
 class Finding:
     subject: str
-    found: str
+    detail: str
     #: Empty where nothing is lacking.
     remedy: str = ""
 
@@ -33,12 +48,12 @@ def libraries() -> Finding:
 
 
 def compiler() -> Finding:
-    found = shutil.which("g++")
-    if not found:
+    path = shutil.which("g++")
+    if not path:
         return Finding("Compiler", "no g++", "Install it: `apt-get install g++`, or `xcode-select --install` on macOS.")
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
         return Finding("Compiler", "no Python.h", "Install Python's headers: `apt-get install python3-dev`.")
-    return Finding("Compiler", found)
+    return Finding("Compiler", path)
 
 
 def blas_library() -> Path | None:
@@ -55,10 +70,15 @@ def blas_flags() -> str:
     return f"-L{library.parent} -l:{library.name}" if library else ""
 
 
-def require_training_stack() -> None:
-    for finding in (python(), libraries(), compiler()):
+def require(findings: list[Finding], action: str) -> None:
+    """Raise a DiacritizerError that names the first lack and its remedy."""
+    for finding in findings:
         if finding.remedy:
-            raise DiacritizerError(f"Cannot train ({finding.subject}: {finding.found}). {finding.remedy}")
+            raise DiacritizerError(f"Cannot {action} ({finding.subject}: {finding.detail}). {finding.remedy}")
+
+
+def require_training_stack() -> None:
+    require([python(), libraries(), compiler()], "train")
 
 
 def blas() -> Finding:
@@ -67,21 +87,42 @@ def blas() -> Finding:
     return Finding("BLAS", library.name) if library else Finding("BLAS", "no OpenBLAS", remedy)
 
 
-def vector_instructions(found: list[str]) -> Finding:
+def vector_instructions(names: list[str]) -> Finding:
     remedy = "Training works, but is several times faster on a processor with AVX2, AVX-512 or Arm's NEON."
-    return Finding("Vector instructions", ", ".join(found) or "none known", "" if found else remedy)
+    return Finding("Vector instructions", ", ".join(names) or "none known", "" if names else remedy)
 
 
-def gpu() -> Finding:
+def device_libraries(device: str) -> list[Finding]:
+    """Load the libraries that a `cuda` or `opencl` device needs, so that libgpuarray finds them by name.
+
+    One that the user has put on LD_LIBRARY_PATH comes first, then the environment's own, then the system's.
+    """
+    chosen = [Path(folder) for folder in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep) if folder]
+    findings = []
+    for subject, name, remedy in CUDA_LIBRARIES if device.startswith("cuda") else OPENCL_LIBRARIES:
+        path = next((folder / name for folder in [*chosen, CUDA_NAMES] if (folder / name).exists()), name)
+        try:
+            ctypes.CDLL(str(path))
+            findings.append(Finding(subject, name))
+        except OSError as error:
+            findings.append(Finding(subject, str(error), remedy))
+    return findings
+
+
+def gpu(device: str = "cuda") -> list[Finding]:
+    """Each library that the device needs, and then the device itself if none of them is lacking."""
     if not importlib.util.find_spec("pygpu"):
-        return Finding("GPU", "no pygpu", "Run `make gpu-env`, then `.venv-gpu/bin/diacritizer doctor`.")
+        return [Finding("GPU", "no pygpu", "Run `make gpu-env`, then `.venv-gpu/bin/diacritizer doctor`.")]
+    findings = device_libraries(device)
+    if any(finding.remedy for finding in findings):
+        return findings
     import pygpu
 
+    subject = f"GPU {device}"
     try:
-        return Finding("GPU", pygpu.init("cuda").devname)
-    except pygpu.gpuarray.GpuArrayException as error:
-        remedy = "Install NVIDIA's driver and CUDA toolkit; see docs/gpu.md."
-        return Finding("GPU", f"no CUDA device ({gpu_failure(error)})", remedy)
+        return [*findings, Finding(subject, pygpu.init(device).devname)]
+    except (pygpu.gpuarray.GpuArrayException, ValueError) as error:
+        return [*findings, Finding(subject, gpu_failure(error), "Check the card and its driver; see docs/gpu.md.")]
 
 
 def gpu_failure(error: Exception) -> str:
@@ -90,4 +131,7 @@ def gpu_failure(error: Exception) -> str:
 
 
 def all_findings(instructions: list[str]) -> list[Finding]:
-    return [python(), libraries(), compiler(), blas(), vector_instructions(instructions), gpu()]
+    devices = gpu("cuda")
+    if importlib.util.find_spec("pygpu") and any(finding.remedy for finding in devices):
+        devices += gpu("opencl0:0")
+    return [python(), libraries(), compiler(), blas(), vector_instructions(instructions), *devices]

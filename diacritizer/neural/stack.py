@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from diacritizer.errors import DiacritizerError
-from diacritizer.neural.requirements import blas_flags, gpu_failure, require_training_stack
+from diacritizer.neural.requirements import blas_flags, device_libraries, gpu_failure, require, require_training_stack
 
 Tensor = Any
 
@@ -78,6 +78,12 @@ _keep_freed_memory()
 _device = "cpu"
 
 
+def theano_gpuarray() -> Any:
+    """Theano's GPU back end. It is imported on request, because training on the CPU has no use for it."""
+    logging.getLogger("theano.gpuarray").setLevel(logging.ERROR)
+    return importlib.import_module("theano.gpuarray")
+
+
 def use_device(device: str) -> None:
     """Move all later work to `cuda`, `cudaN` or `openclP:D`. A process has one device."""
     global _device
@@ -89,14 +95,12 @@ def use_device(device: str) -> None:
         raise DiacritizerError(
             f"Cannot train on {device}: pygpu is not installed. Run `make gpu-env`; see docs/gpu.md."
         )
-    from theano import gpuarray
-
-    logging.getLogger("theano.gpuarray").setLevel(logging.ERROR)
+    require(device_libraries(device), f"train on {device}")
     try:
-        gpuarray.use(device, force=True)
+        theano_gpuarray().use(device, force=True)
     except Exception as error:
         raise DiacritizerError(f"Cannot train on {device}: {gpu_failure(error)}. Run `diacritizer doctor`.") from error
     _device = device
 
 
-__all__ = ["T", "Tensor", "lasagne", "theano", "use_device"]
+__all__ = ["T", "Tensor", "lasagne", "theano", "theano_gpuarray", "use_device"]

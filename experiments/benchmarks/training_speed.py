@@ -1,5 +1,10 @@
-"""Whole training steps on our fused layers, Lasagne's and PyTorch's, taking turns in one run."""
+"""Whole training steps on our fused layers, Lasagne's and PyTorch's, taking turns in one run.
 
+With `--device cuda` the systems are our fused layers, our scan layers and PyTorch's cuDNN. That has never been run
+on a real card.
+"""
+
+import re
 import statistics
 import subprocess
 import sys
@@ -14,7 +19,9 @@ from threadpoolctl import threadpool_info
 from diacritizer.cli.main import run_command
 from diacritizer.display.progress import say
 from diacritizer.display.tables import plain
+from diacritizer.errors import DiacritizerError
 from diacritizer.files import write_json
+from diacritizer.neural import requirements
 from diacritizer.runs.provenance import hardware
 from experiments.benchmarks import HERE
 from experiments.benchmarks.training_steps import BATCH, INPUTS, LABELS, PRODUCT_SIZE, STEPS
@@ -24,7 +31,9 @@ GATES = {"gru": 3, "lstm": 4}
 PAUSE = 0.15
 
 
-def time_steps(pythons: dict[str, str], cell: str, depth: int, width: int, rounds: int) -> dict[str, dict[str, float]]:
+def time_steps(
+    pythons: dict[str, str], cell: str, depth: int, width: int, rounds: int, device: str = "cpu"
+) -> dict[str, dict[str, float]]:
     """Each system's median seconds on one thread and on two, and its peak megabytes."""
     say(f"Timing {cell}, {depth} x {width}")
     times: dict[str, dict[int, list[float]]] = {system: {1: [], 2: []} for system in pythons}
@@ -33,6 +42,7 @@ def time_steps(pythons: dict[str, str], cell: str, depth: int, width: int, round
         workers: dict[str, Any] = {}
         for system, python in pythons.items():
             command = [python, "-m", "experiments.benchmarks.training_steps", system, cell, str(depth), str(width)]
+            command.append(device)
             workers[system] = stack.enter_context(
                 subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=HERE.parents[1])
             )
@@ -40,7 +50,9 @@ def time_steps(pythons: dict[str, str], cell: str, depth: int, width: int, round
             for system, worker in workers.items():
                 for threads, taken in times[system].items():
                     print(threads, file=worker.stdin, flush=True)
-                    seconds, memory[system] = map(float, worker.stdout.readline().split())
+                    if not (answer := worker.stdout.readline()):
+                        raise DiacritizerError(f"The {system} system failed on {device}; its own message is above.")
+                    seconds, memory[system] = map(float, answer.split())
                     taken.append(seconds)
                 time.sleep(PAUSE)
     return {
@@ -70,11 +82,8 @@ def measure(pythons: dict[str, str], cell: str, depth: int, width: int, rounds: 
     }
 
 
-@click.command()
-@click.argument("folder", type=click.Path(path_type=Path))
-@click.option("--torch", required=True, help="The Python that has PyTorch.")
-def main(folder: Path, torch: str) -> None:
-    pythons = {"fused": sys.executable, "lasagne": sys.executable, "pytorch": str(Path(torch).absolute())}
+def on_the_cpu(folder: Path, torch: str) -> None:
+    pythons = {"fused": sys.executable, "lasagne": sys.executable, "pytorch": torch}
     products = time_steps({system: pythons[system] for system in ("fused", "pytorch")}, "product", 0, 0, rounds=9)
     peak = 2 * PRODUCT_SIZE**3 / min(one["one"] for one in products.values())
     small = {cell: measure(pythons, cell, 1, 200, 15, peak) for cell in GATES}
@@ -104,6 +113,44 @@ def main(folder: Path, torch: str) -> None:
             columns = (found, found["two_threads"], found["peak_megabytes"], found["percent_of_peak"])
             rows += [[f"{cell} {size}", system, *(f"{column[system]:,}" for column in columns)] for system in pythons]
     click.echo(plain(rows))
+
+
+def on_a_gpu(folder: Path, torch: str, device: str) -> None:
+    """Time the three systems on one card, and report each one's speed and what its GRU saves over its LSTM."""
+    findings = requirements.gpu(device)
+    requirements.require(findings, f"time {device}")
+    pythons = {"fused": sys.executable, "scan": sys.executable, "pytorch": torch}
+    results: dict[str, Any] = {}
+    rows = [["Network", "System", "GRU, characters/s", "LSTM, characters/s", "The GRU saves, %"]]
+    for depth, width in ((1, 200), (3, 256)):
+        times = {cell: time_steps(pythons, cell, depth, width, 15, device) for cell in GATES}
+        size = results[f"{depth}x{width}"] = {}
+        for system in pythons:
+            gru, lstm = (times[cell][system]["one"] for cell in GATES)
+            size[system] = {
+                "gru": round(BATCH * STEPS / gru),
+                "lstm": round(BATCH * STEPS / lstm),
+                "gru_saving_percent": round(100 * (1 - gru / lstm), 1),
+            }
+            rows.append([f"{depth} x {width}", system, *(f"{figure:,}" for figure in size[system].values())])
+    shape = f"bidirectional layers, {INPUTS} inputs, batch {BATCH} x {STEPS}, float32"
+    about = {"unit": "characters a second", "shape": shape, "device": findings[-1].detail, "hardware": hardware()}
+    folder.mkdir(parents=True, exist_ok=True)
+    write_json(folder / "training_speed_gpu.json", results | about)
+    click.echo(plain(rows))
+
+
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--torch", required=True, help="The Python that has PyTorch.")
+@click.option("--device", default="cpu", help="cpu, cuda or cudaN.")
+def main(folder: Path, torch: str, device: str) -> None:
+    if not re.fullmatch(r"cpu|cuda\d*", device):
+        raise click.BadParameter("scan and PyTorch run only on cpu, cuda or cudaN.", param_hint="--device")
+    if device == "cpu":
+        on_the_cpu(folder, str(Path(torch).absolute()))
+    else:
+        on_a_gpu(folder, str(Path(torch).absolute()), device)
 
 
 if __name__ == "__main__":

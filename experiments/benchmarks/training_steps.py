@@ -1,4 +1,4 @@
-"""One system's training step, timed on request: `python training_steps.py SYSTEM CELL DEPTH WIDTH`.
+"""One system's training step, timed on request: `python training_steps.py SYSTEM CELL DEPTH WIDTH DEVICE`.
 
 For each thread count on standard input it takes a step, and prints the seconds and its peak memory. Every
 system has the same embedding, bidirectional layers, softmax, loss and Adam, in float32.
@@ -8,6 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,27 +24,36 @@ matrix = rng.random((PRODUCT_SIZE, PRODUCT_SIZE), np.float32)
 System = tuple[Callable[[int], Any], Callable[[], Any]]
 
 
-def fused(cell: Any, depth: int, width: int) -> System:
-    from diacritizer.neural.backends import Fused
+def ours(layers: Any, cell: Any, depth: int, width: int, device: str) -> System:
+    from diacritizer.neural.backends import Fused, backend_for
     from diacritizer.neural.learner import Learner, use_threads
     from diacritizer.neural.network import Network
     from diacritizer.neural.settings import NetworkSettings, TrainingSettings
-    from diacritizer.neural.stack import T, theano
+    from diacritizer.neural.stack import T, theano, use_device
 
+    use_device(device)
     if cell == "product":
         given = T.fmatrix()
         product = theano.function([given], Fused().affine(given, given, given[0]))
         return use_threads, lambda: product(matrix)
     settings = NetworkSettings(cell, width, depth, "both", window=0, vector_size=INPUTS)
-    learner = Learner(
-        Network(settings, rng.normal(size=(SYMBOLS, INPUTS)).astype(np.float32), 0), TrainingSettings(), Fused()
-    )
+    network = Network(settings, rng.normal(size=(SYMBOLS, INPUTS)).astype(np.float32), 0)
+    training = TrainingSettings(layers=layers)
+    learner = Learner(network, training, backend_for(training, device))
     batch = {"symbols": x[:, :, None], "mask": mask, "targets": np.eye(LABELS, dtype=np.float32)[y]}
-    return use_threads, lambda: learner.step(batch, rate=0.2)
+
+    def step() -> None:
+        learner.step(batch, rate=0.2)
+        if device != "cpu":
+            from diacritizer.neural.gpu.launching import zeros
+
+            np.asarray(zeros(1))  # waits for the updates, which are queued before it
+
+    return use_threads, step
 
 
-def lasagne(cell: str, depth: int, width: int) -> System:
-    """Lasagne's own layers, as they come."""
+def lasagne(cell: str, depth: int, width: int, device: str) -> System:
+    """Lasagne's own layers, as they come. They are timed on the CPU only."""
     from diacritizer.neural.learner import use_threads
     from diacritizer.neural.stack import T, lasagne, theano
 
@@ -62,7 +72,7 @@ def lasagne(cell: str, depth: int, width: int) -> System:
     return use_threads, lambda: step(x, mask, y)
 
 
-def pytorch(cell: str, depth: int, width: int) -> System:
+def pytorch(cell: str, depth: int, width: int, device: str) -> System:
     import torch
     from torch import nn
 
@@ -70,20 +80,25 @@ def pytorch(cell: str, depth: int, width: int) -> System:
         return torch.set_num_threads, lambda: torch.from_numpy(matrix) @ torch.from_numpy(matrix)
     embed, output = nn.Embedding(SYMBOLS, INPUTS), nn.Linear(2 * width, LABELS)
     recurrent = (nn.GRU if cell == "gru" else nn.LSTM)(INPUTS, width, depth, batch_first=True, bidirectional=True)
-    adam = torch.optim.Adam(nn.ModuleList([embed, recurrent, output]).parameters())
+    place = torch.device(re.sub(r"(\d+)$", r":\1", device))
+    torch.backends.cudnn.allow_tf32 = False  # or cuDNN would multiply with 10-bit mantissas
+    adam = torch.optim.Adam(nn.ModuleList([embed, recurrent, output]).to(place).parameters())
 
     def step() -> None:
         adam.zero_grad()
-        logits = output(recurrent(embed(torch.from_numpy(x)))[0])
-        nn.functional.cross_entropy(logits.flatten(0, 1), torch.from_numpy(y).flatten()).backward()
+        logits = output(recurrent(embed(torch.from_numpy(x).to(place)))[0])
+        nn.functional.cross_entropy(logits.flatten(0, 1), torch.from_numpy(y).to(place).flatten()).backward()
         adam.step()
+        if device != "cpu":
+            torch.cuda.synchronize(place)
 
     return torch.set_num_threads, step
 
 
 def main() -> None:
-    system, cell, depth, width = sys.argv[1:]
-    set_threads, step = {"fused": fused, "lasagne": lasagne, "pytorch": pytorch}[system](cell, int(depth), int(width))
+    system, cell, depth, width, device = sys.argv[1:]
+    build: Any = {"lasagne": lasagne, "pytorch": pytorch}.get(system, partial(ours, system))
+    set_threads, step = build(cell, int(depth), int(width), device)
     for line in sys.stdin:
         set_threads(int(line))
         started = time.perf_counter()

@@ -1,0 +1,1 @@
+"""The fused layers on a GPU. The kernels are in libgpuarray's dialect, which compiles for CUDA and for OpenCL."""
