@@ -11,19 +11,21 @@ import click
 
 from diacritizer import Diacritizer, score, strip
 from diacritizer.cli.main import run_command
-from diacritizer.corpus.evaluation import fadel_dev, modern_dev
+from diacritizer.corpus.evaluation import fadel_dev
 from diacritizer.documents.passages import read_passages
 from diacritizer.files import write_json
 from diacritizer.runs.provenance import hardware
 from experiments.benchmarks.processes import APPLY, Cost, run_filter
 from experiments.benchmarks.sample_documents import WRITERS, as_bytes, wrapped_text
+from experiments.bundled_model.dev_sets import dev_sets
 
 #: In characters of prose.
 PAGE = 1_800
 SPEED_SIZES = {"page": PAGE, "book": 300 * PAGE}
-MEMORY_SIZES = (1_000_000, 5_000_000)
+MEMORY_SIZES = (500_000, 2_000_000)
 PLAIN = "plain.txt"
 STREAMED = [name for name in WRITERS if name.endswith((".txt", ".srt", ".vtt", ".ass", ".po", ".jsonl", "sv"))]
+DEV_LINES = 500
 WIDTHS = (42, 60, 72)
 
 
@@ -44,13 +46,11 @@ def error_rates(gold: Sequence[str], scratch: Path) -> dict[str, dict[str, float
 
 
 def speeds(paragraphs: Sequence[str], rounds: int, scratch: Path) -> dict[str, float]:
-    """Each format's speed as a share of plain text's. The two take turns, so that a busy spell slows both."""
+    """Each format's speed as a share of plain text's. All take turns, so that a busy spell slows them alike."""
     files = _write(paragraphs, list(WRITERS), scratch)
-    return {
-        name: round(median(_apply(files[PLAIN]).cpu_seconds / _apply(path).cpu_seconds for _ in range(rounds)), 2)
-        for name, path in files.items()
-        if name != PLAIN
-    }
+    turns = [{name: _apply(path).cpu_seconds for name, path in files.items()} for _ in range(rounds)]
+    plain = median(turn[PLAIN] for turn in turns)
+    return {name: round(plain / median(turn[name] for turn in turns), 2) for name in files if name != PLAIN}
 
 
 def peak_megabytes(paragraphs: Sequence[str], scratch: Path) -> dict[str, float]:
@@ -83,7 +83,7 @@ def main(folder: Path, rounds: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         results: dict[str, dict] = {
-            "errors": {dev.__name__: error_rates(dev(), scratch) for dev in (fadel_dev, modern_dev)},
+            "errors": {name: error_rates(lines[:DEV_LINES], scratch) for name, lines in dev_sets().items()},
             "speed": {size: speeds(_prose(length), rounds, scratch) for size, length in SPEED_SIZES.items()},
             "peak_megabytes": {str(length): peak_megabytes(_prose(length), scratch) for length in MEMORY_SIZES},
         }
