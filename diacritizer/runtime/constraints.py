@@ -83,7 +83,7 @@ def _chosen_labels(text: NormalizedText, readings: Mapping[int, str]) -> tuple[L
     labels, settled = np.zeros_like(text.given), np.zeros(len(text.codes), bool)
     if not readings:
         return labels, settled
-    letters = is_letter(text.codes)
+    letters = is_letter(text.codes) & ~text.in_phrase
     inside_word = letters & shifted(letters, -1)
     for offset, reading in readings.items():
         word = normalize(reading)

@@ -17,6 +17,8 @@ from diacritizer.text.features import to_symbols
 
 #: A larger batch fills more lanes, but its arrays outgrow the cache.
 _BATCH_CHARACTERS = 40_000
+#: So many hypotheses at a time stay in the processor's cache.
+_HEAD_ROWS = 384
 
 
 class Graph:
@@ -99,6 +101,10 @@ class HeadScores:
         return self._run("misspelling", steps, history)
 
     def _run(self, output: str, steps: Indices, history: Labels) -> Floats:
-        return self.head.run({"context": self.context.take(steps, axis=0), "history": history_pairs(history)}, output)[
-            0
-        ]
+        pairs, results = history_pairs(history), []
+        for first in range(0, max(len(steps), 1), _HEAD_ROWS):
+            rows = slice(first, first + _HEAD_ROWS)
+            results += self.head.run(
+                {"context": self.context.take(steps[rows], axis=0), "history": pairs[:, rows]}, output
+            )
+        return results[0] if len(results) == 1 else np.concatenate(results)

@@ -7,7 +7,7 @@ from diacritizer.runtime.constraints import Constraints
 from diacritizer.runtime.decoding import Readings
 from diacritizer.runtime.options import Options
 from diacritizer.runtime.partial import needed_labels
-from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Codes, Labels, is_one_of, shifted
+from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Codes, Flags, Labels, is_one_of, shifted
 from diacritizer.text.edits import Edits
 from diacritizer.text.labelsets import SHADDA_PART, VOWEL_PART
 from diacritizer.text.marks import label_insertions
@@ -26,7 +26,7 @@ def render(text: NormalizedText, constraints: Constraints, readings: Readings, r
     if options.partial:
         needed = needed_labels(codes, labels, readings.probabilities[rank])
         styled = np.where(constraints.settled | (needed == labels), styled, SHADDA_PART[needed])
-    room = text.writable & (constraints.replaced | ~text.has_two_marks)
+    room = text.writable & (constraints.replaced | ~text.has_two_marks) & ~_ligature_is_full(text, constraints.kept)
     added = _marks_to_add(text.codes, constraints.kept, styled) * room
     offsets, marks = label_insertions(text.mark_place, added)
     removed = text.given_places[constraints.replaced[text.given_letters]]
@@ -47,6 +47,12 @@ def _styled(codes: Codes, labels: Labels, options: Options) -> Labels:
     if options.pausal:
         styled = np.where(endings.before_pause(codes), endings.pausal(codes, labels), styled)
     return styled
+
+
+def _ligature_is_full(text: NormalizedText, kept: Labels) -> Flags:
+    """The lam of ﻻ shares its place with the alef. A diacritic there leaves no room, unless it is the lam's own vowel."""
+    shares_place = (text.mark_place == shifted(text.mark_place, 1)) & (shifted(kept, 1) != BARE)
+    return shares_place & ~typed_on_next_alef(text.codes, kept) if shares_place.any() else shares_place
 
 
 def _marks_to_add(codes: Codes, given: Labels, labels: Labels) -> Labels:

@@ -73,7 +73,8 @@ def plain_form(character: str) -> str:
     if category == "Lo" and ("\ufb50" <= character <= "\ufdff" or "\ufe70" <= character <= "\ufeff"):
         spelled = unicodedata.normalize("NFKC", character)
         if spelled != character:
-            return "".join(map(plain_form, spelled)).strip()
+            plain = "".join(map(plain_form, spelled)).strip()
+            return f" {plain} " if " " in plain else plain  # a phrase, such as ﷺ, is often typed against a name
     if category in ("Mn", "Me", "Mc", "Cf", "Lm"):
         return ""
     if category == "Nd":

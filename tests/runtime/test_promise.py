@@ -28,6 +28,7 @@ def tool(model, **options):
 @every_model
 @settings(max_examples=250)
 @given(text=any_text | mixed_text, options=st.sampled_from(OPTIONS))
+@example(text="ﻻٌ", options={})
 def test_nothing_but_marks_is_added_and_only_to_letters(model, text, options):
     marked = tool(model, **options)(text)
     assert only_marks_were_added(text, marked)

@@ -36,7 +36,6 @@ def test_a_settled_word_is_styled_but_its_reading_stays_whole_and_beats_the_list
     assert (word.marked, [reading.marked for reading in word.readings]) == (written, ["بُيُتٌ"])
 
 
-@pytest.mark.xfail(strict=True, reason="The constraints count the letters of ﷺ as part of a word that touches it.")
 def test_a_word_that_touches_a_phrase_ligature_can_be_settled():
     assert read("قال أحمدﷺ", {4: "أَحْمَدُ"}).words[1].marked == "أَحْمَدُ"
 
