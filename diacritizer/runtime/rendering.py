@@ -50,7 +50,7 @@ def _styled(codes: Codes, labels: Labels, options: Options) -> Labels:
 
 
 def _ligature_is_full(text: NormalizedText, kept: Labels) -> Flags:
-    """The lam of ﻻ shares its place with the alef. A diacritic there leaves no room, unless it is the lam's own vowel."""
+    """The lam of ﻻ shares its place with the alef. A diacritic there fills it, unless it is the lam's vowel."""
     shares_place = (text.mark_place == shifted(text.mark_place, 1)) & (shifted(kept, 1) != BARE)
     return shares_place & ~typed_on_next_alef(text.codes, kept) if shares_place.any() else shares_place
 

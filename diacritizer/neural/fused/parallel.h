@@ -2,7 +2,12 @@
 #pragma once
 #include <atomic>
 #include <future>
+#include <thread>
 #include <vector>
+#ifdef __linux__
+#include <pthread.h>
+#include <sched.h>
+#endif
 
 #include "vectors.h"
 
@@ -17,6 +22,36 @@ struct FlushSubnormals {
 #endif
 };
 
+// Runs some work on a new thread, and waits for it when it goes out of scope.
+class Helper {
+  std::future<void> result;
+  std::thread thread;
+
+ public:
+  template <class Work>
+  explicit Helper(Work work) {
+    std::promise<void> placed;
+    std::packaged_task<void()> task([work, ready = placed.get_future()] { ready.wait(), work(); });
+    result = task.get_future();
+    thread = std::thread(std::move(task));
+#ifdef __linux__
+    // Some kernels leave a new thread on its parent's core for milliseconds, which is as long as most tasks take.
+    cpu_set_t cores;
+    if (const int own = sched_getcpu(); own >= 0 && sched_getaffinity(0, sizeof cores, &cores) == 0) {
+      CPU_CLR(own, &cores);
+      if (CPU_COUNT(&cores)) pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
+    }
+#endif
+    placed.set_value();
+  }
+  Helper(Helper&&) = default;
+  ~Helper() {
+    if (thread.joinable()) thread.join();
+  }
+  // Throws whatever the work threw.
+  void wait() { result.get(); }
+};
+
 template <class Task>
 void parallel(long threads, long tasks, Task task) {
   std::atomic<long> next{0};
@@ -24,10 +59,10 @@ void parallel(long threads, long tasks, Task task) {
     [[maybe_unused]] FlushSubnormals flush;
     for (long index; (index = next++) < tasks;) task(index);
   };
-  std::vector<std::future<void>> others;
-  for (long i = 1; i < std::min(threads, tasks); ++i) others.push_back(std::async(std::launch::async, work));
+  std::vector<Helper> helpers;
+  for (long i = 1; i < std::min(threads, tasks); ++i) helpers.emplace_back(work);
   work();
-  for (auto& other : others) other.get();
+  for (Helper& helper : helpers) helper.wait();
 }
 
 inline long blocks(long count, long size) { return (count + size - 1) / size; }
