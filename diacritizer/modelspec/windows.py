@@ -19,10 +19,10 @@ def windows(codes: Codes, lines: Indices, longest: int, context: int) -> Indices
         starts = _snap(np.maximum(cores[:-1] - context, start), word_starts, context)
         ends = np.maximum(_snap(np.minimum(cores[1:] + context, end), word_starts, context), cores[1:])
         rows.append(np.stack([starts, ends, cores[:-1], cores[1:]], axis=1))
-    found = np.concatenate(rows)
+    spans = np.concatenate(rows)
     letters_before = np.concatenate([[0], np.cumsum(is_letter(codes))])
-    found = found[letters_before[found[:, 3]] > letters_before[found[:, 2]]]
-    return found[np.argsort(found[:, 2])]
+    spans = spans[letters_before[spans[:, 3]] > letters_before[spans[:, 2]]]
+    return spans[np.argsort(spans[:, 2])]
 
 
 def _snap(places: Indices, word_starts: Indices, reach: int) -> Indices:

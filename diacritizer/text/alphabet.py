@@ -64,10 +64,10 @@ def is_mark(codes: Codes) -> Flags:
 
 
 def is_one_of(codes: Codes, characters: str) -> Flags:
-    found = np.zeros(len(codes), bool)
+    matches = np.zeros(len(codes), bool)
     for character in characters:
-        found |= codes == ord(character)
-    return found
+        matches |= codes == ord(character)
+    return matches
 
 
 def shifted(values: NDArray, by: int) -> NDArray:
@@ -76,7 +76,7 @@ def shifted(values: NDArray, by: int) -> NDArray:
     >>> shifted(np.array([1, 2, 3]), 1).tolist()
     [2, 3, 0]
     """
-    result = np.zeros_like(values)
+    result = np.zeros(values.shape, values.dtype)
     if by > 0:
         result[:-by] = values[by:]
     else:

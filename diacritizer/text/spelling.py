@@ -14,6 +14,7 @@ from diacritizer.text.alphabet import (
     Codes,
     Flags,
     Labels,
+    from_codes,
     is_letter,
     is_one_of,
     run_ends,
@@ -45,8 +46,10 @@ _WITH_FATHATAN = set_where(lambda marks: FATHATAN in marks)
 
 def ends_word(codes: Codes, *words: str) -> Flags:
     """True on the last letter of each occurrence of one of the words."""
+    matches, text = np.zeros(len(codes), bool), from_codes(codes)
+    if not any(word in text for word in words):
+        return matches
     letters = is_letter(codes)
-    matches = np.zeros(len(codes), bool)
     ends = np.flatnonzero(run_ends(letters))
     lengths = ends - np.flatnonzero(run_starts(letters)) + 1
     for word in words:

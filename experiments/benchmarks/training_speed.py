@@ -72,12 +72,12 @@ def operations(cell: str, depth: int, width: int) -> int:
 
 
 def measure(pythons: dict[str, str], cell: str, depth: int, width: int, rounds: int, peak: float) -> dict[str, Any]:
-    found = time_steps(pythons, cell, depth, width, rounds)
-    return {system: round(BATCH * STEPS / one["one"]) for system, one in found.items()} | {
-        "two_threads": {system: round(BATCH * STEPS / one["two"]) for system, one in found.items()},
-        "peak_megabytes": {system: round(one["megabytes"]) for system, one in found.items()},
+    speeds = time_steps(pythons, cell, depth, width, rounds)
+    return {system: round(BATCH * STEPS / one["one"]) for system, one in speeds.items()} | {
+        "two_threads": {system: round(BATCH * STEPS / one["two"]) for system, one in speeds.items()},
+        "peak_megabytes": {system: round(one["megabytes"]) for system, one in speeds.items()},
         "percent_of_peak": {
-            system: round(100 * operations(cell, depth, width) / one["one"] / peak) for system, one in found.items()
+            system: round(100 * operations(cell, depth, width) / one["one"] / peak) for system, one in speeds.items()
         },
     }
 
@@ -109,8 +109,8 @@ def on_the_cpu(folder: Path, torch: str) -> None:
 
     rows = [["Network", "System", "Characters/s", "Two threads", "Peak MB", f"% of {peak / 1e9:.0f} GFLOP/s"]]
     for size, cells in (("1 x 200", small), ("3 x 256", large)):
-        for cell, found in cells.items():
-            columns = (found, found["two_threads"], found["peak_megabytes"], found["percent_of_peak"])
+        for cell, speeds in cells.items():
+            columns = (speeds, speeds["two_threads"], speeds["peak_megabytes"], speeds["percent_of_peak"])
             rows += [[f"{cell} {size}", system, *(f"{column[system]:,}" for column in columns)] for system in pythons]
     click.echo(plain(rows))
 

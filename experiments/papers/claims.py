@@ -28,35 +28,35 @@ def shares(counts: dict[str, int]) -> dict[str, float]:
     return {category: 100 * count / max(sum(counts.values()), 1) for category, count in counts.items()}
 
 
-def claims(found: dict[str, Any]) -> Iterator[tuple[str, str, bool]]:
+def claims(findings: dict[str, Any]) -> Iterator[tuple[str, str, bool]]:
     """Each claim with its test, our figure, and whether it held."""
     for cell, (everywhere, last) in PAPER_DER.items():
-        ours = " / ".join(with_interval(found[cell]["dev"], metric) for metric in ("der_paper", "der_last_paper"))
-        held = found[cell]["der_all"] <= everywhere and found[cell]["der_last"] <= last
+        ours = " / ".join(with_interval(findings[cell]["dev"], metric) for metric in ("der_paper", "der_last_paper"))
+        held = findings[cell]["der_all"] <= everywhere and findings[cell]["der_last"] <= last
         yield f"The {cell.upper()} reaches {everywhere:.2f} / {last:.2f} on dev, or better", ours, held
     for column, where in (("der_all", "over all characters"), ("der_last", "on last characters")):
-        gap = Difference(**found["gru_less_lstm"]["forward, dev"][column])
+        gap = Difference(**findings["gru_less_lstm"]["forward, dev"][column])
         yield f"The LSTM leads {where} (p under 0.05)", f"GRU less LSTM: {gap}", gap.points > 0 and gap.p_value < 0.05
-    gap = Difference(**found["gru_less_lstm"]["forward, dev"]["der_all"])
+    gap = Difference(**findings["gru_less_lstm"]["forward, dev"]["der_all"])
     yield (
         "The GRU is comparable (the interval lies under half a point)",
         f"at most {gap.interval[1]:+.2f}",
         gap.interval[1] < 0.5,
     )
 
-    path, timing = next(iter(found["timing"].items()))
+    path, timing = next(iter(findings["timing"].items()))
     ours = f"{saving(timing)} on the {path} layers"
     yield "The GRU's epoch is shorter (the interval lies above zero)", ours, timing["saving_interval"][0] > 0
     yield f"It is {PAPER_SAVING}% shorter (within 5 points)", ours, abs(timing["saving"] - PAPER_SAVING) <= 5
 
-    gru, lstm = (shares(found[cell]["categories"]) for cell in ("gru", "lstm"))
+    gru, lstm = (shares(findings[cell]["categories"]) for cell in ("gru", "lstm"))
     apart = max(abs(gru[category] - lstm[category]) for category in CATEGORIES)
     yield "Both make the same kinds of error (shares within 3 points)", f"at most {apart:.1f} apart", apart <= 3
     spelling = sum(share for category, share in gru.items() if CATEGORIES[category] == "Form/spelling")
     yield "Most errors are of shadda and tanween", f"{spelling:.0f}% of the GRU's", spelling > 50
 
-    rates = {(run, text): found[run][text]["correction_rate"] for run in HMM_RUNS for text in PAPER_CORRECTION}
-    ours = " and ".join(with_interval(found[run]["unseen"], "correction_rate") for run in HMM_RUNS)
+    rates = {(run, text): findings[run][text]["correction_rate"] for run in HMM_RUNS for text in PAPER_CORRECTION}
+    ours = " and ".join(with_interval(findings[run]["unseen"], "correction_rate") for run in HMM_RUNS)
     yield (
         "The HMM's correction rate is 72.8 at both sizes (within 3 points)",
         ours,

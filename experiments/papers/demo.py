@@ -37,8 +37,8 @@ def main(folder: Path) -> None:
     click.echo("The bundled model:")
     for sentence in SENTENCES:
         click.echo(f"  {sentence}\n  {diacritize(sentence)}\n")
-    found = reproduce(folder, {name: small(one) for name, one in paper_settings().items()}, "cpu", ["fused"], CAVEAT)
-    click.echo(f"\n{plain(one_test_set(found))}\n\nThe small LSTM that was just trained:")
+    findings = reproduce(folder, {name: small(one) for name, one in paper_settings().items()}, "cpu", ["fused"], CAVEAT)
+    click.echo(f"\n{plain(one_test_set(findings))}\n\nThe small LSTM that was just trained:")
     click.echo(f"  {diacritize(SENTENCES[1], model=folder / 'runs' / 'lstm')}\n\n{CAVEAT}")
 
 

@@ -14,10 +14,10 @@ NETWORKS = {
 }
 
 
-def draw_epoch_times(found: dict[str, Any], path: Path) -> None:
+def draw_epoch_times(findings: dict[str, Any], path: Path) -> None:
     figure = Figure(figsize=(7, 3.6), layout="constrained")
-    panels = figure.subplots(1, len(found["timing"]), sharey=True, squeeze=False)[0]
-    for axes, (layers, timing) in zip(panels, found["timing"].items(), strict=True):
+    panels = figure.subplots(1, len(findings["timing"]), sharey=True, squeeze=False)[0]
+    for axes, (layers, timing) in zip(panels, findings["timing"].items(), strict=True):
         bars = axes.bar(
             [cell.upper() for cell in COLOURS],
             [timing[cell] for cell in COLOURS],
@@ -32,11 +32,11 @@ def draw_epoch_times(found: dict[str, Any], path: Path) -> None:
     figure.savefig(path, dpi=130)
 
 
-def draw_learning_curves(found: dict[str, Any], path: Path) -> None:
+def draw_learning_curves(findings: dict[str, Any], path: Path) -> None:
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     loss, error = figure.subplots(1, 2)
     for name, label in NETWORKS.items():
-        curve, cell = found[name]["curve"], name.split("_")[0]
+        curve, cell = findings[name]["curve"], name.split("_")[0]
         epochs = [entry["epoch"] for entry in curve]
         style: dict[str, Any] = {
             "label": label,

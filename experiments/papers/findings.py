@@ -21,13 +21,13 @@ def gather(runs: dict[str, Run], split: Split, timing: dict[str, dict]) -> dict[
     scores = {name: {part: run.score(part) for part in run.parts} for name, run in runs.items()}
     findings: dict[str, Any] = {}
     for name, run in runs.items():
-        found = {part: _figures(scored) for part, scored in scores[name].items()}
+        by_text = {part: _figures(scored) for part, scored in scores[name].items()}
         own = (
             _khorsheed(run, split)
             if "hmm" in run.record["settings"]
-            else _moumen(run, found["dev"], scores[name]["dev"])
+            else _moumen(run, by_text["dev"], scores[name]["dev"])
         )
-        findings[name] = own | found | {"settings": run.record["settings"]}
+        findings[name] = own | by_text | {"settings": run.record["settings"]}
     findings["gru_less_lstm"] = {
         f"{layout}, {part}": {
             column: asdict(scores[f"gru{suffix}"][part].against(scores[f"lstm{suffix}"][part], metric))
@@ -59,13 +59,13 @@ def _moumen(run: Run, dev: dict[str, Any], scored: Score) -> dict[str, Any]:
 
 
 def _khorsheed(run: Run, split: Split) -> dict[str, Any]:
-    model, found = load_model(run.folder), {}
+    model, by_text = load_model(run.folder), {}
     trained_on = short_clauses(split.train)[: run.record["settings"]["hmm"]["sentences"]]
     for name, lines in (("seen", trained_on), ("unseen", short_clauses(split.test))):
         gold = "\n".join(lines[:TEST_SENTENCES])
         scored = score(gold, predict_unconstrained(strip(gold), model).marked)
-        found[name] = _figures(scored) | {
+        by_text[name] = _figures(scored) | {
             "sentences": len(lines[:TEST_SENTENCES]),
             "summary": scored.alignment.summary(),
         }
-    return {"correction_rate": found["unseen"]["correction_rate"], **found}
+    return {"correction_rate": by_text["unseen"]["correction_rate"], **by_text}

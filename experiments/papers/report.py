@@ -11,51 +11,51 @@ from experiments.papers import claims as paper
 from experiments.papers.claims import saving, shares, with_interval
 from experiments.papers.figures import NETWORKS, draw_epoch_times, draw_learning_curves
 
-Found = dict[str, Any]
+Findings = dict[str, Any]
 
 
-def write_report(folder: Path, found: Found, caveat: str) -> None:
-    write_json(folder / "papers.json", found)
-    draw_epoch_times(found, folder / "epoch_times.png")
-    draw_learning_curves(found, folder / "learning_curves.png")
-    made = found["provenance"]
-    verdicts = [[claim, ours, "held" if held else "did not hold"] for claim, ours, held in paper.claims(found)]
+def write_report(folder: Path, findings: Findings, caveat: str) -> None:
+    write_json(folder / "papers.json", findings)
+    draw_epoch_times(findings, folder / "epoch_times.png")
+    draw_learning_curves(findings, folder / "learning_curves.png")
+    made = findings["provenance"]
+    verdicts = [[claim, ours, "held" if held else "did not hold"] for claim, ours, held in paper.claims(findings)]
     sections = [
         "# Two papers, reproduced",
         *([f"**{caveat}**"] if caveat else []),
-        f"Trained on {', '.join(found['data']['sources'])}, on the {made['device']} of a machine with "
+        f"Trained on {', '.join(findings['data']['sources'])}, on the {made['device']} of a machine with "
         f"{made['hardware']['processor']}, {made['threads']} threads, in float32. Figures are percentages. "
         f"Brackets hold intervals ({METHOD}). They cover the choice of text, and not of the training seed. "
         "`docs/choices.md` lists what the papers left open, and `papers.json` holds every figure with its signature.",
         "## The claims",
         markdown([["Claim, and our test of it", "Ours", "Verdict"], *verdicts]),
         "## Moumen et al.: GRU against LSTM",
-        *_data(found),
-        *_error_rates(found),
-        *_categories(found),
-        *_epoch_times(found),
+        *_data(findings),
+        *_error_rates(findings),
+        *_categories(findings),
+        *_epoch_times(findings),
         "### Learning curves",
         "![Training loss and dev error by epoch](learning_curves.png)",
         "## Khorsheed: one HMM for each diacritic",
-        *_correction_rates(found),
+        *_correction_rates(findings),
         "## All systems on one test set",
-        markdown(one_test_set(found)),
+        markdown(one_test_set(findings)),
         "The correction rate counts spaces and lets labels slide to match, so it is kinder than 100 less DER.",
     ]
     write_file(folder / "report.md", "\n\n".join(sections) + "\n")
 
 
-def one_test_set(found: Found) -> list[list[str]]:
+def one_test_set(findings: Findings) -> list[list[str]]:
     rows = [["System", "DER, letters", "WER", "DER, paper's count", "Last, paper's count", "Correction rate"]]
     for name, label in (NETWORKS | {"hmm": "HMM"}).items():
-        test = found[name]["test"]
+        test = findings[name]["test"]
         plain = [f"{test[metric]:.2f}" for metric in ("wer", "der_paper", "der_last_paper")]
         rows.append([label, with_interval(test, "der"), *plain, with_interval(test, "correction_rate")])
     return rows
 
 
-def _data(found: Found) -> list[str]:
-    parts = found["data"]["parts"]
+def _data(findings: Findings) -> list[str]:
+    parts = findings["data"]["parts"]
     rows = [
         ["Words", "Training", "Dev", "Test"],
         ["Paper", *(f"{words:,}" for words in paper.PAPER_WORDS.values())],
@@ -64,10 +64,10 @@ def _data(found: Found) -> list[str]:
     return ["### Table II: data", markdown(rows)]
 
 
-def _error_rates(found: Found) -> list[str]:
+def _error_rates(findings: Findings) -> list[str]:
     rows = [["Network", "Paper, all / last", "Ours, all", "Ours, last", "Letters only, all / last"]]
     for name, label in NETWORKS.items():
-        dev, published = found[name]["dev"], " / ".join(f"{der:.2f}" for der in paper.PAPER_DER.get(name, ()))
+        dev, published = findings[name]["dev"], " / ".join(f"{der:.2f}" for der in paper.PAPER_DER.get(name, ()))
         rows.append(
             [
                 label,
@@ -79,7 +79,7 @@ def _error_rates(found: Found) -> list[str]:
         )
     gaps = [
         [where, *(str(Difference(**gap)) for gap in columns.values())]
-        for where, columns in found["gru_less_lstm"].items()
+        for where, columns in findings["gru_less_lstm"].items()
     ]
     return [
         "### Table III: DER on dev",
@@ -90,12 +90,12 @@ def _error_rates(found: Found) -> list[str]:
     ]
 
 
-def _categories(found: Found) -> list[str]:
+def _categories(findings: Findings) -> list[str]:
     rows = [["Group", "Category", "GRU, paper", "GRU, ours", "LSTM, paper", "LSTM, ours"]]
     columns = [
         counts
         for cell, published in paper.PAPER_CATEGORIES.items()
-        for counts in (dict(zip(CATEGORIES, published, strict=True)), found[cell]["categories"])
+        for counts in (dict(zip(CATEGORIES, published, strict=True)), findings[cell]["categories"])
     ]
     for category, group in CATEGORIES.items():
         rows.append(
@@ -106,9 +106,9 @@ def _categories(found: Found) -> list[str]:
     return ["### Tables IV and V: errors by category", markdown(rows), method]
 
 
-def _epoch_times(found: Found) -> list[str]:
+def _epoch_times(findings: Findings) -> list[str]:
     rows = [["Layers", "GRU, s", "LSTM, s", "The GRU saves"], ["Paper", "", "", f"{paper.PAPER_SAVING}%"]]
-    for layers, timing in found["timing"].items():
+    for layers, timing in findings["timing"].items():
         rows.append(
             [
                 f"{layers.capitalize()}, {timing['batches']} batches in turn",
@@ -118,7 +118,7 @@ def _epoch_times(found: Found) -> list[str]:
             ]
         )
     for label, suffix in (("The training runs", ""), ("The bidirectional runs", "_bidirectional")):
-        gru, lstm = (found[cell + suffix]["epoch_seconds"] for cell in ("gru", "lstm"))
+        gru, lstm = (findings[cell + suffix]["epoch_seconds"] for cell in ("gru", "lstm"))
         rows.append([f"{label}, whole epochs", f"{gru:.1f}", f"{lstm:.1f}", f"{100 * (1 - gru / lstm):.1f}%"])
     method = (
         "Both cells have the same width and threads. Where they took turns, they had the same batches, and the time is "
@@ -128,8 +128,8 @@ def _epoch_times(found: Found) -> list[str]:
     return ["### Figure 2: time for an epoch", "![Seconds an epoch](epoch_times.png)", markdown(rows), method]
 
 
-def _correction_rates(found: Found) -> list[str]:
-    sizes = [f"{found[run]['settings']['hmm']['sentences']:,}" for run in paper.HMM_RUNS]
+def _correction_rates(findings: Findings) -> list[str]:
+    sizes = [f"{findings[run]['settings']['hmm']['sentences']:,}" for run in paper.HMM_RUNS]
     rows = [
         [
             "Test sentences",
@@ -142,15 +142,20 @@ def _correction_rates(found: Found) -> list[str]:
     ]
     for text, published in paper.PAPER_CORRECTION.items():
         pairs = [
-            (f"{rate:.2f}", with_interval(found[run][text], "correction_rate"))
+            (f"{rate:.2f}", with_interval(findings[run][text], "correction_rate"))
             for rate, run in zip(published, paper.HMM_RUNS, strict=True)
         ]
         rows.append(
-            [f"{found['hmm'][text]['sentences']:,} {text}", *pairs[0], *pairs[1], f"{found['hmm'][text]['der']:.2f}"]
+            [
+                f"{findings['hmm'][text]['sentences']:,} {text}",
+                *pairs[0],
+                *pairs[1],
+                f"{findings['hmm'][text]['der']:.2f}",
+            ]
         )
     return [
         "### Table 2: correction rate by training sentences",
         markdown(rows),
         "On the unseen sentences, as HResults would put it:",
-        f"```\n{found['hmm']['unseen']['summary']}\n```",
+        f"```\n{findings['hmm']['unseen']['summary']}\n```",
     ]

@@ -23,9 +23,11 @@ def tiny(settings):
 def test_the_pipeline_runs_and_then_skips_what_is_done(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(epoch_timing, "BATCHES", 4)
     settings = {name: tiny(one) for name, one in paper_settings().items()}
-    found = reproduce(tmp_path, settings, "cpu", ["fused"], "Only a test.")
+    findings = reproduce(tmp_path, settings, "cpu", ["fused"], "Only a test.")
     assert (
-        0 < found["gru"]["der_all"] < 70 and found["lstm"]["epoch_seconds"] > 0 and found["hmm"]["correction_rate"] > 50
+        0 < findings["gru"]["der_all"] < 70
+        and findings["lstm"]["epoch_seconds"] > 0
+        and findings["hmm"]["correction_rate"] > 50
     )
     report = (tmp_path / "report.md").read_text()
     assert all(
@@ -33,7 +35,7 @@ def test_the_pipeline_runs_and_then_skips_what_is_done(tmp_path, capsys, monkeyp
         for part in ("Only a test.", "Table II:", "Table III", "Tables IV and V", "Figure 2", "Table 2", "did not hold")
     )
     capsys.readouterr()
-    assert reproduce(tmp_path, settings, "cpu", ["fused"]) == found
+    assert reproduce(tmp_path, settings, "cpu", ["fused"]) == findings
     assert capsys.readouterr().err.count("already finished") == len(settings)
 
 

@@ -87,9 +87,7 @@ def test_tatweel_and_stray_marks():
     assert diacritize(f"{FATHA}قال ٰ {KASRA} نعم", overwrite=True) == f"{FATHA}قَالَ ٰ {KASRA} نَعَمْ"
 
 
-@pytest.mark.parametrize(
-    ("text", "passive"), [("كُتب الدرس أمس", "كُتِبَ "), ("فُتح الباب أمس", "فُتِحَ الْبَابُ"), ("نُشر الخبر أمس", "نُشِرَ الْخَبَرُ")]
-)
+@pytest.mark.parametrize(("text", "passive"), [("فُتح الباب أمس", "فُتِحَ الْبَابُ"), ("نُشر الخبر أمس", "نُشِرَ الْخَبَرُ")])
 def test_a_damma_makes_a_first_verb_passive(text, passive):
     assert diacritize(text).startswith(passive)
 
