@@ -99,9 +99,12 @@ def _use_device(settings: RunSettings, device: str) -> None:
     if settings.hmm and device != "cpu":
         raise DiacritizerError(f"An HMM trains on the CPU only. Leave out --device {device}.")
     if not settings.hmm:
+        from diacritizer.neural.backends import backend_for
         from diacritizer.neural.stack import use_device
 
         use_device(device)
+        for stage in settings.schedule:
+            backend_for(stage, device)  # which refuses layers that the device cannot run
 
 
 def _train(settings: RunSettings, split: Split, folder: Path, device: str, description: dict[str, Any]) -> Run:

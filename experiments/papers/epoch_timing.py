@@ -21,14 +21,18 @@ BATCHES = 40
 CELLS: Any = ("gru", "lstm")
 
 
-def time_cells(settings: RunSettings, lines: list[str], path: Any) -> dict[str, Any]:
+def time_cells(settings: RunSettings, lines: list[str], path: Any, device: str) -> dict[str, Any]:
     say(f"Timing both cells on the {path} layers.")
     training = replace(settings.training, layers=path)
     threads = use_threads(training.threads)
     examples = Examples.from_lines(lines)
     vectors = letter_vectors(examples, settings.network.vector_size, settings.seed)
     learners = [
-        Learner(Network(replace(settings.network, cell=cell), vectors, settings.seed), training, backend_for(training))
+        Learner(
+            Network(replace(settings.network, cell=cell), vectors, settings.seed),
+            training,
+            backend_for(training, device),
+        )
         for cell in CELLS
     ]
     plan = plan_batches(examples.lengths, np.arange(len(examples)), training.batch_characters, np.random.default_rng(0))

@@ -42,7 +42,8 @@ def reproduce(
         say(f"Run {name}")
         runs[name] = train_run(one, folder / "runs" / name, "cpu" if one.hmm else device, resume=True)
     timing = {
-        path: _kept(folder / f"timing-{path}.json", time_cells, settings["gru"], split.train, path) for path in paths
+        path: _kept(folder / f"timing-{path}.json", time_cells, settings["gru"], split.train, path, device)
+        for path in paths
     }
     say("Scoring and writing the report.")
     findings = gather(runs, split, timing)
@@ -61,7 +62,7 @@ def _kept(path: Path, make: Callable[..., dict], *arguments: object) -> dict:
 @click.argument("folder", type=click.Path(path_type=Path))
 @click.option("--device", default="cpu")
 def main(folder: Path, device: str) -> None:
-    reproduce(folder, paper_settings(), device, ["scan", "fused"] if device == "cpu" else ["scan"])
+    reproduce(folder, paper_settings(), device, ["fused"] if device.startswith("opencl") else ["scan", "fused"])
 
 
 if __name__ == "__main__":
