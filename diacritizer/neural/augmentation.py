@@ -108,7 +108,7 @@ def with_joined_words(examples: Examples, share: float, rng: np.random.Generator
 def fragmented(examples: Examples, share: float, rng: np.random.Generator) -> Examples:
     """Users send lone words and headings, and running text has few. A last damma or kasra may have needed the rest."""
     lasts = word_edges(examples)[1]
-    words_before = np.cumsum(lasts) - lasts
+    words_before: Indices = np.cumsum(lasts, dtype=np.int64) - lasts
     words_before -= np.repeat(words_before[examples.starts], examples.lengths)
     kept_words = np.where(rng.random(len(examples)) < share, rng.integers(1, 3, len(examples)), len(lasts))
     cut = words_before >= np.repeat(kept_words, examples.lengths)

@@ -69,7 +69,9 @@ class Comparison:
 
     @property
     def method(self) -> str:
-        return f"Scored on {self.part}: {self.entries[0].score.signature}. Intervals: {METHOD}."
+        best = self.entries[0].score
+        method = METHOD if best.pair.unit_starts is best.pair.line_starts else METHOD.replace("lines", "runs of words")
+        return f"Scored on {self.part}: {best.signature}. Intervals: {method}."
 
     def format(self, style: str = "text") -> str:
         """As text, markdown, csv or latex. CSV holds one table, the scores, with a column for the signature."""

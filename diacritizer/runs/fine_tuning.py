@@ -13,14 +13,10 @@ from diacritizer.runtime.model import Model
 from diacritizer.schema import from_table
 
 #: Gentle enough to leave the rest of what the network knows alone.
-TRAINING = {
-    "epochs": 4,
-    "batch_characters": 1000,
-    "learning_rate": 0.0001,
-    "table_rate": 1.0,
-    "hint_curriculum_from": 0,
-}
-MISSPELLING = 0.1
+TRAINING = {"epochs": 3, "batch_characters": 1000, "learning_rate": 0.0002, "hint_curriculum_from": 1}
+WORDS = {"learning_rate": 0.06, "dropout": 0}
+#: Enough that a network which reads misspellings does not forget how.
+MISSPELLING = 0.03
 _FREE_TO_CHANGE = ("words.learning_rate", "words.dropout")
 _FREE_TO_ADD = ("whole_words", "spelling")
 
@@ -39,9 +35,8 @@ def fine_tuning_defaults(model: Model) -> dict[str, Any]:
     stored = origin.get("storage") or origin.get("training", {})
     storage = {name: bool(stored.get(name)) for name in STORAGE}
     storage["int4_table"] |= bool(stored.get("packed_table"))
-    training = (
-        TRAINING | storage | {"misspelling": MISSPELLING if model.reads_spelling else stored.get("misspelling", 0)}
-    )
+    training = TRAINING | storage | {"misspelling": MISSPELLING * model.reads_spelling}
+    network = network | ({"words": network["words"] | WORDS} if network.get("words") else {})
     return {
         "network": network,
         "training": training,

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from diacritizer.corpus.evaluation import CLASSICAL_WORDS
 from diacritizer.hmm.training import HmmSettings
-from diacritizer.neural.settings import NetworkSettings, TrainingSettings
+from diacritizer.neural.settings import STORAGE, NetworkSettings, TrainingSettings
 from diacritizer.schema import at_least, share
 
 PARTS = ("train", "dev", "test")
@@ -93,6 +93,8 @@ class RunSettings:
         record: dict[str, Any] = {"seed": self.seed} | {name: _recorded(part) for name, part in self.tables().items()}
         for unused in (*PARTS, "encoding", "gaps") if self.data.corpus else ("corpus", "words"):
             del record["data"][unused]
+        if self.stages:  # each of which records all the rest
+            record["training"] = {name: record["training"][name] for name in STORAGE}
         return record | ({"init_from": Path(self.init_from).name} if self.init_from else {})
 
 

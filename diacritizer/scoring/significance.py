@@ -7,7 +7,7 @@ import numpy as np
 from diacritizer.scoring.rates import Tally
 
 RESAMPLES, SEED = 2000, 0
-METHOD = f"95% bootstrap over lines (or runs of words, for under 20 lines), {RESAMPLES} resamples, seed {SEED}"
+METHOD = f"95% bootstrap over lines, {RESAMPLES} resamples, seed {SEED}"
 #: Past this many lines, those with equal counts are drawn together. The distribution is the same, and it is quicker.
 _MANY_LINES = 10_000
 

@@ -92,7 +92,7 @@ def partial_vowelling(diacritizer: Diacritizer, gold: str, prediction: Predictio
     shown = {
         "rule": needed,
         "random": labels * (np.random.default_rng(0).random(len(labels)) < chance),
-        "none": 0 * labels,
+        "none": np.zeros_like(labels),
     }
     written = read_labels(diacritizer(strip(gold), partial=True))[1]
     return {

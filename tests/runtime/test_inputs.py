@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from diacritizer import Diacritizer, DiacritizerError, diacritize, score, strip
-from diacritizer.corpus.evaluation import fadel_dev, modern_dev
+from diacritizer.corpus.evaluation import fadel_dev, modern_dev, stories_dev
 from diacritizer.runtime.loading import BUNDLED_MODEL
 from diacritizer.text.alphabet import FATHA, FATHATAN, KASRA, SHADDA, WORD
 from diacritizer.text.normalization import clean
@@ -21,12 +21,12 @@ BOY = "ذهب الولد"
 
 def test_it_marks_plain_sentences_well():
     assert diacritize("ذهب الولد إلى المدرسة.") == "ذَهَبَ الْوَلَدُ إِلَى الْمَدْرَسَةِ."
-    assert score(MARKED, diacritize(BARE), relaxed=True).der < 3.5
+    assert score(MARKED, diacritize(BARE), relaxed=True).der < 0.5
     assert BUNDLED_MODEL.stat().st_size <= 20_000_000
 
 
 @needs_corpora
-@pytest.mark.parametrize(("dev", "most"), [(fadel_dev, 1.85), (modern_dev, 3.65)])
+@pytest.mark.parametrize(("dev", "most"), [(fadel_dev, 1.77), (modern_dev, 3.1), (stories_dev, 2.65)])
 def test_its_accuracy_on_dev(dev, most):
     assert score(dev(), diacritize(map(strip, dev())), relaxed=True).der < most
 

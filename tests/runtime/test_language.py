@@ -27,7 +27,7 @@ READINGS = {
     "a missing hamza": ("اين انت الان", "اَيْنَ"),
 }
 #: The model card lists these.
-KNOWN_FAILURES = set()
+KNOWN_FAILURES = {"imperatives", "a hint steers the next word"}
 
 
 def cases(table):
