@@ -25,7 +25,7 @@ def test_the_pipeline_runs_and_then_skips_what_is_done(tmp_path, capsys, monkeyp
     settings = {name: tiny(one) for name, one in paper_settings().items()}
     findings = reproduce(tmp_path, settings, "cpu", ["fused"], "Only a test.")
     assert (
-        0 < findings["gru"]["der_all"] < 70
+        0 < findings["gru"]["der_all"] < 52
         and findings["lstm"]["epoch_seconds"] > 0
         and findings["hmm"]["correction_rate"] > 50
     )
