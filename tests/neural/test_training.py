@@ -80,6 +80,13 @@ def test_a_checkpoint_of_format_1_resumes(tmp_path):
     assert curve[-1]["loss"] == pytest.approx(open_run(STORED / "network").record["curve"][-1]["loss"], rel=0.05)
 
 
+def test_a_checkpoint_of_format_2_resumes(tmp_path):
+    shutil.copy(FIXTURES / "format-2" / "checkpoint.npz", tmp_path)
+    curve = train_run(read_settings(FIXTURES / "whole-words.toml")[""], tmp_path, resume=True).record["curve"]
+    stored = open_run(FIXTURES / "format-2" / "whole-words").record["curve"]
+    assert curve[:2] == stored[:2] and curve[-1]["loss"] == pytest.approx(stored[-1]["loss"], rel=0.05)
+
+
 def test_a_cut_checkpoint_is_named(tmp_path):
     (tmp_path / "checkpoint.npz").write_bytes((STORED / "checkpoint.npz").read_bytes()[:999])
     with pytest.raises(DiacritizerError, match="checkpoint.npz is damaged"):

@@ -15,12 +15,12 @@ from diacritizer.runtime.loading import load_model
 from diacritizer.runtime.pipeline import predict_unconstrained
 from tests.support import FIXTURES, MARKED, ROOT, STORED, output_of
 
-KINDS = ["network", "window", "hmm"]
+KINDS = ["format-1/network", "format-1/window", "format-1/hmm", "format-2/whole-words", "format-2/hmm"]
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_run_and_model_of_format_1_open_whole_anywhere(kind, tmp_path):
-    run = open_run(shutil.copytree(STORED / kind, tmp_path / "moved"))
+def test_a_stored_run_and_its_model_open_whole_anywhere(kind, tmp_path):
+    run = open_run(shutil.copytree(FIXTURES / kind, tmp_path / "moved"))
     run.check()
     assert predict_unconstrained(strip(run.gold("dev")), load_model(run.folder)).marked == run.predicted("dev")
 

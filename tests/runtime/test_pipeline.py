@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from diacritizer import Diacritizer, DiacritizerError, diacritize, strip
@@ -14,8 +14,9 @@ from diacritizer.runtime.decoding import BEAM, decode
 from diacritizer.runtime.model import ScoredLetters
 from diacritizer.runtime.options import Options
 from diacritizer.runtime.pipeline import predict
+from diacritizer.text.alphabet import LETTERS
 from diacritizer.text.normalization import clean, normalize
-from tests.support import STORED, mixed_text, nfc, output_of
+from tests.support import MARKED, STORED, mixed_text, nfc, output_of
 
 TOOL = Diacritizer()
 
@@ -48,6 +49,16 @@ def test_beam_search_finds_the_best_whole_readings_in_order(seed):
         assert list(map(tuple, readings.labels[: len(best), word])) == best
         expected = [chance(word, labels) for labels in best] + [0] * (BEAM - len(best))
         assert readings.probabilities[:, word].prod(axis=1) == pytest.approx(expected)
+
+
+@given(st.lists(st.sampled_from(strip(MARKED).splitlines()) | st.text(LETTERS + "  ،", max_size=90), max_size=90))
+@settings(max_examples=15)
+def test_a_line_gets_the_very_same_probabilities_in_any_batch(lines):
+    def probabilities(prose):
+        return predict(prose, TOOL.model, Options(), BEAM).readings.probabilities
+
+    together = probabilities("\n".join(lines))
+    assert np.array_equal(together, np.hstack([together[:, :0], *map(probabilities, lines)]))
 
 
 def test_options_can_be_given_for_one_call():

@@ -72,12 +72,12 @@ class Kernel(theano.Op):
         }}"""
 
     def L_op(self, inputs: list[Tensor], outputs: list[Tensor], gradients: list[Tensor]) -> list[Tensor]:
-        found = [None, *self.gradients(*inputs[1:], *outputs, gradients[0])]
+        by_input = [None, *self.gradients(*inputs[1:], *outputs, gradients[0])]
         return [
             theano.gradient.grad_undefined(self, place, value)
             if gradient is None
             else T.patternbroadcast(gradient, value.broadcastable)
-            for place, (value, gradient) in enumerate(zip(inputs, found, strict=True))
+            for place, (value, gradient) in enumerate(zip(inputs, by_input, strict=True))
         ]
 
 
