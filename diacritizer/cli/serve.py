@@ -36,8 +36,11 @@ def command(host: str, port: int, no_browser: bool, model: Path | None) -> None:
     if not no_browser:
         # Some browsers return only when they are closed.
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    status = 0
     try:
-        server.run()
+        server.run()  # which returns, and raises nothing, on a signal that a background job was told to ignore
     except (KeyboardInterrupt, SystemExit) as stop:
+        status = getattr(stop, "code", 0)
+    if status or server.is_stopping:
         # A job may still be inside onnxruntime, which aborts if Python shuts down around it. Nothing needs saving.
-        os._exit(getattr(stop, "code", 0))
+        os._exit(status)

@@ -54,9 +54,13 @@ class Server:
     def stop(self) -> None:
         self._server.should_exit = True
 
+    @property
+    def is_stopping(self) -> bool:
+        return self._server.should_exit
+
     def _is_news(self, record: logging.LogRecord) -> bool:
         """A request that is cut short by stopping the server needs no traceback."""
-        return not self._server.should_exit
+        return not self.is_stopping
 
 
 def _url(host: str, port: int) -> str:

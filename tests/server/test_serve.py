@@ -18,7 +18,15 @@ from tests.server.support import SENTENCE
 from tests.support import ROOT
 
 
-def test_it_answers_logs_no_text_and_stops_at_once_in_the_middle_of_a_job():
+@pytest.fixture(params=[signal.default_int_handler, signal.SIG_IGN], ids=["foreground", "background"])
+def interrupts(request):
+    """A script's background job inherits a SIGINT that is ignored."""
+    usual = signal.signal(signal.SIGINT, request.param)
+    yield
+    signal.signal(signal.SIGINT, usual)
+
+
+def test_it_answers_logs_no_text_and_stops_at_once_in_the_middle_of_a_job(interrupts):
     with served() as (url, process), closing(Client(url)) as client:
         assert url.startswith("http://127.0.0.1:")
         assert client.diacritize(SENTENCE) == diacritize(SENTENCE)
