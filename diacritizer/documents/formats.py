@@ -2,8 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import PurePath
-from pkgutil import resolve_name
 from typing import Any
 
 from diacritizer.errors import DiacritizerError
@@ -21,7 +21,8 @@ class Format:
     is_archive: bool = False
 
     def load(self) -> Any:
-        return resolve_name(f"{__package__}.{self.function}")
+        module, function = self.function.split(":")
+        return getattr(import_module(f"{__package__}.{module}"), function)
 
 
 PLAIN_TEXT = Format("text", (".txt",), "plain:read")
@@ -44,6 +45,7 @@ FORMATS = {
         Format("tsv", (".tsv", ".tab"), "csv:read_tabs", has_fields=True),
     ]
 }
+_BY_EXTENSION = {extension: format for format in FORMATS.values() for extension in format.extensions}
 #: Only openings that no prose has.
 _OPENINGS = {
     "html": r"(?:<\?xml[^<>]*>\s*)?<(?:!doctype html|html[\s>])",
@@ -68,9 +70,8 @@ def choose_format(name: str | None = None, path: str | PurePath | None = None) -
 
     A name may also be an extension, such as "md".
     """
-    by_extension = {extension: format for format in FORMATS.values() for extension in format.extensions}
     if name is None:
-        return by_extension.get(PurePath(path or "").suffix.lower(), PLAIN_TEXT)
-    if format := FORMATS.get(name.lower()) or by_extension.get("." + name.lower().lstrip(".")):
+        return _BY_EXTENSION.get(PurePath(path).suffix.lower(), PLAIN_TEXT) if path else PLAIN_TEXT
+    if format := FORMATS.get(name.lower()) or _BY_EXTENSION.get("." + name.lower().lstrip(".")):
         return format
     raise DiacritizerError(f"There is no format {name!r}. The formats are {', '.join(FORMATS)}.")

@@ -44,10 +44,12 @@ class Stretch:
         A diacritic goes straight after its letter, before any markup that follows. A letter that replaces
         another takes its place.
         """
-        offsets, order = edits.offsets, np.arange(len(edits.offsets))
-        replaces = ~is_mark(edits.inserted) & np.isin(offsets, edits.removed)
-        last_replacement = np.maximum.accumulate(np.where(replaces, order, -1))
-        before = (offsets == 0) | ((last_replacement >= 0) & (offsets[last_replacement] == offsets))
+        offsets, removed, before = edits.offsets, edits.removed, edits.offsets == 0
+        if len(removed):
+            replaces = ~is_mark(edits.inserted) & np.isin(offsets, removed)
+            last_replacement = np.maximum.accumulate(np.where(replaces, np.arange(len(offsets)), -1))
+            before |= (last_replacement >= 0) & (offsets[last_replacement] == offsets)
+            removed = np.unique(spans_to_places(self.starts[removed], self.ends[removed] - self.starts[removed]))
         anchors = np.where(before, offsets, offsets - 1)
         starts, ends = self.starts[anchors], self.ends[anchors]
         places, inserted = np.where(before, starts, ends), edits.inserted
@@ -58,10 +60,8 @@ class Stretch:
                 for code, start, end in zip(inserted.tolist(), starts.tolist(), ends.tolist(), strict=True)
             ]
             places, inserted = np.repeat(places, list(map(len, spelled))), to_codes("".join(spelled))
-        order = np.argsort(places, kind="stable")
-        removed_starts = self.starts[edits.removed]
-        removed = spans_to_places(removed_starts, self.ends[edits.removed] - removed_starts)
-        return Edits(places[order], inserted[order], np.unique(removed))
+        order = places.argsort(kind="stable")
+        return Edits(places[order], inserted[order], removed)
 
     def source_spans(self, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """Where these spans of the prose lie in the source. One that runs past the stretch is cut short."""

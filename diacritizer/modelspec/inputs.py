@@ -22,11 +22,12 @@ from diacritizer.text.features import (
 )
 
 #: Letters cut from the front and the back of a word, for each feature that names most of it.
-_TRIMS = ((0, 0), (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (1, 1), (2, 2))
-_PREFIXES, _SUFFIXES = (2,), (2, 3)
-WORD_FEATURES = len(_TRIMS) + len(_PREFIXES) + len(_SUFFIXES) + 1
+_FRONT, _BACK = np.array([(0, 0), (0, 0), (1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (1, 1), (2, 2)]).T
+_PREFIX, _SUFFIXES = 2, np.array([2, 3])
+#: Those, a prefix, the suffixes, and the word's pattern.
+WORD_FEATURES = len(_FRONT) + 1 + len(_SUFFIXES) + 1
 #: The first two features hash the whole word, and the first nine most or all of it.
-WHOLE_WORD_FEATURES, STEM_FEATURES = 2, len(_TRIMS)
+WHOLE_WORD_FEATURES, STEM_FEATURES = 2, len(_FRONT)
 _FROM_START, _FROM_END = 8, 4
 #: Rows of the small table that tags a letter with its given label and its place in the word.
 LETTER_TAGS = len(LABELS) + _FROM_START * _FROM_END
@@ -71,9 +72,9 @@ class Features:
         inputs = self.per_step | self.per_word | layout("step", self.step_bounds, shared_lanes)
         if self.per_word:
             first_words = np.repeat(self.word_bounds[:-1], np.diff(self.step_bounds))
-            inputs |= layout("word", self.word_bounds, shared_lanes) | {
-                "word_of": inputs["word_of"] + first_words[:, None]
-            }
+            inputs["word_of"] = inputs["word_of"] + first_words[:, None]
+            inputs["type_rows"], inputs["word_types"] = _types(inputs["word_rows"])
+            inputs |= layout("word", self.word_bounds, shared_lanes)
         return inputs
 
 
@@ -133,13 +134,19 @@ def history_rows(history: Labels) -> Indices:
 
 def _word_rows(symbols: Symbols, starts: Indices, ends: Indices, table_rows: int) -> Indices:
     first, last = starts[:, None], ends[:, None]
-    front, back = np.array(_TRIMS).T
     # A part too short to say much gives way to the whole word, which then has several rows.
-    fits = last - first - front - back >= 2
-    lows = np.hstack([first + front * fits, first + 0 * np.array(_PREFIXES), np.maximum(last - _SUFFIXES, first)])
-    highs = np.hstack([last - back * fits, np.minimum(first + _PREFIXES, last), last + 0 * np.array(_SUFFIXES)])
-    hashes = np.hstack([SpanHashes(symbols)(lows, highs), SpanHashes(_PATTERN[symbols])(first, last)])
+    fits = last - first - _FRONT - _BACK >= 2
+    lows = np.concatenate([first + _FRONT * fits, first, np.maximum(last - _SUFFIXES, first)], axis=1)
+    highs = np.concatenate([last - _BACK * fits, np.minimum(first + _PREFIX, last), *[last] * len(_SUFFIXES)], axis=1)
+    hashes = np.concatenate([SpanHashes(symbols)(lows, highs), SpanHashes(_PATTERN[symbols])(first, last)], axis=1)
     hashes += np.arange(WORD_FEATURES, dtype=np.uint64) << np.uint64(40)
     for _ in range(2):
         hashes = (hashes ^ (hashes >> np.uint64(31))) * np.uint64(HASH_BASE)
     return ((hashes >> np.uint64(32)) % np.uint64(table_rows)).astype(np.int64)
+
+
+def _types(word_rows: Indices) -> tuple[Indices, Indices]:
+    """The distinct words' rows, and each word's number among them. The table is then read once for each."""
+    keys = word_rows.view(np.uint64) @ np.full(WORD_FEATURES, HASH_BASE, np.uint64).cumprod()
+    _, firsts, types = np.unique(keys, return_index=True, return_inverse=True)
+    return word_rows[firsts], types

@@ -7,10 +7,10 @@ from diacritizer.neural.augmentation import CURRICULUM_LINES, hints, misspelt, w
 from diacritizer.neural.examples import Examples
 from diacritizer.neural.settings import NetworkSettings
 from diacritizer.text.alphabet import Flags, Indices
-from diacritizer.text.labelsets import ANY, exactly, members, only_member
+from diacritizer.text.labelsets import ANY, MEMBERS, exactly, only_member
 
 Batch = dict[str, np.ndarray]
-_TARGET_ROWS = members(np.arange(ANY + 1, dtype=np.uint16)).astype(np.float32)
+_TARGET_ROWS = MEMBERS.astype(np.float32)
 
 
 def plan_batches(lengths: Indices, lines: Indices, characters: int, rng: np.random.Generator) -> list[Indices]:

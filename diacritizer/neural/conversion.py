@@ -57,8 +57,9 @@ class FloatConverter:
                 table = graph.constant(values_of(layer.W), f"{layer.name}.W")
                 rows = graph.node("Gather", table, self.value_of(layer.input_layer))
                 return self._flat(rows) if layer.joined else graph.node("ReduceSum", rows, _AXIS_1, keepdims=0)
-            case GatherLayer(input_layers=[EmbeddingLayer() as table, numbers]):
-                return self._word_vectors(values_of(table.W), self.value_of(numbers))
+            case GatherLayer(input_layers=[EmbeddingLayer() as table, _]):
+                vectors = self._word_vectors(values_of(table.W), graph.input("type_rows", np.int64, 2))
+                return graph.node("Gather", vectors, graph.input("word_types", np.int64, 1))
             case GatherLayer():
                 return self._flat(graph.node("Gather", *map(self.value_of, layer.input_layers)))
             case AffineLayer():
@@ -87,7 +88,7 @@ class FloatConverter:
         return graph.node("Add", *rows)
 
     def _word_vectors(self, table: Floats, numbers: str) -> str:
-        """The sum of each word's K rows of the table."""
+        """The sum of each distinct word's K rows of the table."""
         graph = self.graph
         if self._table_bits == 32:
             return graph.node(

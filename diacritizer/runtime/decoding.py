@@ -4,20 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from diacritizer.modelspec.inputs import HISTORY, NO_LABEL, label_history
 from diacritizer.runtime.constraints import Constraints
 from diacritizer.runtime.model import ScoredLetters
-from diacritizer.text.alphabet import BARE, LABEL_OF, LABELS, SUKUN, Flags, Floats, Indices, Labels, shifted
-from diacritizer.text.labelsets import WITH_TANWEEN, LabelSets, is_in
+from diacritizer.text.alphabet import BARE, LABEL_OF, LABELS, SUKUN, Flags, Floats, Labels, shifted
+from diacritizer.text.labelsets import MEMBERS, WITH_TANWEEN, LabelSets, is_in
 
 BEAM = 4
-#: The start of a reading is dropped once it is this much less likely than the best. Most words then carry just one.
+#: The start of a reading is dropped once it is this much less likely than the best start that is a letter shorter.
+#: Most words then carry just one.
 LEAST_ODDS = 0.001
 _TANWEENS = is_in(np.arange(len(LABELS), dtype=np.uint8), WITH_TANWEEN)
-_AFTER_TANWEEN = np.append(_TANWEENS, [False, False])  # a history also has "unknown" and "none"
-_LABEL_BITS = (1 << np.arange(len(LABELS), dtype=np.uint16))[:, None]
+_SUKUN = np.uint8(LABEL_OF[SUKUN])
+#: If a model rules out every label that is allowed, the letter stays bare where it may.
+_FLOORS = np.float32(1e-20) * (1 + (np.arange(len(LABELS)) == BARE)).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -53,34 +54,33 @@ def decode(
 
 def _search(batch: ScoredLetters, opens_word: Flags, constraints: Constraints, count: int) -> tuple[Labels, Floats]:
     """All words advance together, a letter at a time. The H hypotheses stay sorted by word, then by rank."""
-    allowed, closes_word = constraints.allowed[batch.places], np.append(opens_word[1:], True)
-    letter = np.flatnonzero(opens_word)  # (H,): the letter that each hypothesis labels next
-    odds, parent = np.ones(len(letter)), np.arange(len(letter))  # (H,): against the word's best; the row it extends
+    allowed, goes_on = constraints.allowed[batch.places], ~np.append(opens_word[1:], True)
+    letter = opens_word.nonzero()[0]  # (H,): the letter that each hypothesis labels next
+    odds, parent = np.ones(len(letter), np.float32), np.arange(len(letter))  # (H,): against the best; the row extended
     history = np.full((len(letter), HISTORY), NO_LABEL, np.uint8)
     trail: list[tuple[np.ndarray, ...]] = []
     while len(letter):
-        weights = batch.scores.probabilities(batch.steps[letter], history).T.astype(
-            np.float64, order="C"
-        )  # (labels, H)
+        weights = batch.scores.probabilities(batch.steps[letter], history)  # (H, labels)
         if constraints.spelling_rules:
-            weights = _restricted(weights, allowed[letter], history[:, 0])
-        extended = weights * odds
-        firsts = _group_starts(letter)
-        extended /= np.repeat(np.maximum.reduceat(extended.max(axis=0), firsts), np.diff(firsts, append=len(letter)))
+            weights = _restricted(weights, allowed[letter], history[:, 0] if trail else None)
+        extended = (weights * odds[:, None]).ravel()
+        cells = (extended >= LEAST_ODDS).nonzero()[0]
+        # The bits of positive floats sort as the floats do, so one key orders by word and then by falling odds.
+        letters = letter[cells // len(LABELS)]
+        cells = cells[((letters << 32) - extended[cells].view(np.int32)).argsort(kind="stable")]
+        best = letters.searchsorted(letters)
+        rank = np.arange(len(cells)) - best
+        kept = (rank < BEAM).nonzero()[0]
+        odds = extended[cells[kept]] / extended[cells[best[kept]]]
+        cells, letter, rank = cells[kept], letters[kept], rank[kept]
+        source, label = np.divmod(cells, len(LABELS))
+        unfinished = goes_on[letter]
+        trail.append((letter, label, weights.take(cells), parent[source], rank + BEAM * unfinished))
 
-        label, source = np.nonzero(extended >= LEAST_ODDS)
-        odds = extended[label, source]
-        order = np.lexsort((-odds, letter[source]))
-        rank = _rank_in_group(letter[source[order]])
-        order, rank = order[rank < BEAM], rank[rank < BEAM]
-        label, source, odds = label[order], source[order], odds[order]
-        letter = letter[source]
-        finished = closes_word[letter]
-        trail.append((letter, label, weights[label, source], parent[source], np.where(finished, rank, BEAM)))
-
-        parent = np.flatnonzero(~finished)
-        letter, odds, earlier = letter[parent] + 1, odds[parent], history[source[parent], :-1]
-        history = np.concatenate([label[parent, None].astype(np.uint8), earlier], axis=1)
+        parent = unfinished.nonzero()[0]
+        letter, odds, history = letter[parent] + 1, odds[parent], history.take(source[parent], axis=0)
+        history[:, 1:] = history[:, :-1]
+        history[:, 0] = label[parent]
     return _follow_back(trail, count, len(opens_word))
 
 
@@ -88,31 +88,25 @@ def _follow_back(trail: list[tuple[np.ndarray, ...]], count: int, letters: int) 
     labels, probabilities = np.zeros((count, letters), np.uint8), np.zeros((count, letters), np.float32)
     rows = ranks = np.zeros(0, np.int64)
     for letter, label, probability, parent, final_rank in reversed(trail):
-        ending = np.flatnonzero(final_rank < count)
+        ending = (final_rank < count).nonzero()[0]
         rows, ranks = np.concatenate([rows, ending]), np.concatenate([ranks, final_rank[ending]])
-        labels[ranks, letter[rows]], probabilities[ranks, letter[rows]] = label[rows], probability[rows]
+        places = ranks, letter[rows]
+        labels[places], probabilities[places] = label[rows], probability[rows]
         rows = parent[rows]
     return labels, probabilities
 
 
-def _restricted(weights: NDArray[np.float64], allowed: LabelSets, previous: Labels) -> NDArray[np.float64]:
-    """(labels, H): the probabilities of the allowed labels, adding up to one."""
-    weights += 1e-20
-    weights[BARE] += 1e-20
-    # Sources put a sukun on the first letter of some foreign names. It cannot stand, but no vowel should replace it.
-    weights[BARE] += weights[LABEL_OF[SUKUN]] * ((previous == NO_LABEL) & (allowed & _LABEL_BITS[LABEL_OF[SUKUN]] == 0))
-    weights *= (allowed & _LABEL_BITS) != 0
+def _restricted(weights: Floats, allowed: LabelSets, previous: Labels | None) -> Floats:
+    """(H, labels): the probabilities of the allowed labels, adding up to one. First letters have no `previous`."""
+    weights = weights + _FLOORS
+    if previous is None:
+        # Sources put a sukun on some foreign names' first letter. It cannot stand, but no vowel should replace it.
+        weights[:, BARE] += weights[:, _SUKUN] * ~is_in(_SUKUN, allowed)
+    weights *= MEMBERS.take(allowed, axis=0)
     # A word has one tanween, but sources differ on whether it stands before a silent last letter or on it.
-    if (doubled := np.flatnonzero(_AFTER_TANWEEN[previous] & (allowed & _LABEL_BITS[BARE] != 0))).size:
-        weights[BARE, doubled] += weights[:, doubled][_TANWEENS].sum(axis=0)
-        weights[:, doubled] *= ~_TANWEENS[:, None]
-    weights /= weights.sum(axis=0)
+    if previous is not None and len(doubled := _TANWEENS[previous].nonzero()[0]):
+        doubled = doubled[is_in(np.uint8(BARE), allowed[doubled])]
+        weights[doubled, BARE] += (weights[doubled] * _TANWEENS).sum(axis=1)
+        weights[doubled] *= ~_TANWEENS
+    weights /= weights.sum(axis=1, keepdims=True)
     return weights
-
-
-def _group_starts(groups: Indices) -> Indices:
-    return np.flatnonzero(np.concatenate([[True], groups[1:] != groups[:-1]]))
-
-
-def _rank_in_group(groups: Indices) -> Indices:
-    return np.arange(len(groups)) - np.searchsorted(groups, groups)

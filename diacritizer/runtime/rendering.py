@@ -20,7 +20,8 @@ def render(text: NormalizedText, constraints: Constraints, readings: Readings, r
     """The edits that write each word's reading of this rank."""
     labels, respelt = readings.labels[rank], np.flatnonzero(readings.misspelt[rank])
     codes = text.codes.copy()
-    codes[respelt] = meant_letters(codes[respelt], labels[respelt])
+    if len(respelt):
+        codes[respelt] = meant_letters(codes[respelt], labels[respelt])
 
     styled = _styled(codes, labels, options)
     if options.partial:

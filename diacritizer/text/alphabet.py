@@ -94,4 +94,5 @@ def run_ends(inside: Flags) -> Flags:
 
 def spans_to_places(starts: Indices, lengths: Indices) -> Indices:
     """Every place in each span, in order."""
-    return np.repeat(starts - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    places = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    return places + np.arange(len(places))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from diacritizer.text.alphabet import Codes, Indices, from_codes, is_mark, to_codes
+from diacritizer.text.alphabet import MARKS, Codes, Indices, from_codes, is_mark, to_codes
 
 
 def _no_offsets() -> Indices:
@@ -27,19 +27,27 @@ class Edits:
     removed: Indices = field(default_factory=_no_offsets)
 
     def apply(self, text: str) -> str:
-        kept = np.delete(to_codes(text), self.removed)
-        return from_codes(np.insert(kept, self.offsets - np.searchsorted(self.removed, self.offsets), self.inserted))
+        kept, offsets = to_codes(text), self.offsets
+        if len(self.removed):
+            kept, offsets = np.delete(kept, self.removed), offsets - self.removed.searchsorted(offsets)
+        # np.insert would sort the offsets, which already ascend.
+        is_old = np.ones(len(kept) + len(offsets), bool)
+        is_old[offsets + np.arange(len(offsets))] = False
+        edited = np.empty(len(is_old), np.uint32)
+        edited[is_old], edited[~is_old] = kept, self.inserted
+        return from_codes(edited)
 
     def within(self, start: int, end: int) -> "Edits":
         """The edits of `text[start:end]`, counted from `start`. A diacritic goes with the letter before it."""
         first, last = self._count_before(start), self._count_before(end)
-        removed = self.removed[slice(*np.searchsorted(self.removed, [start, end]))]
+        removed = self.removed[slice(*self.removed.searchsorted([start, end]))]
         return Edits(self.offsets[first:last] - start, self.inserted[first:last], removed - start)
 
     def _count_before(self, place: int) -> int:
-        first, last = np.searchsorted(self.offsets, [place, place + 1])
-        letters = np.flatnonzero(~is_mark(self.inserted[first:last]))
-        return int(first + letters[0] if len(letters) else last) if place else 0
+        if not place:
+            return 0
+        first, last = self.offsets.searchsorted([place, place + 1]).tolist()
+        return next((number for number in range(first, last) if chr(self.inserted[number]) not in MARKS), last)
 
     def moved(self, places: Indices) -> Indices:
         """Where places between characters lie after the edits. Diacritics inserted at a place stay before it."""

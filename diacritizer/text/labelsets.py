@@ -16,7 +16,7 @@ def set_where(test: Callable[[str], bool]) -> int:
 
 
 def set_of(*marks: str) -> int:
-    return set_where(lambda candidate: candidate in marks)
+    return sum(1 << LABEL_OF[one] for one in set(marks))
 
 
 def relabelling(change: Callable[[str], str]) -> Labels:
@@ -39,6 +39,8 @@ JOINED = np.array(
     np.uint8,
 )
 _BITS = (1 << np.arange(len(LABELS))).astype(np.uint16)
+#: (sets, labels): 1 where the set holds the label.
+MEMBERS = np.unpackbits(np.arange(ANY + 1, dtype="<u2").view(np.uint8).reshape(-1, 2), 1, len(LABELS), "little")
 _ONLY_MEMBER = np.zeros(ANY + 1, np.uint8)
 _ONLY_MEMBER[_BITS] = np.arange(len(LABELS))
 
@@ -47,13 +49,8 @@ def exactly(labels: Labels) -> LabelSets:
     return _BITS[labels]
 
 
-def is_in(labels: Labels, allowed: int | LabelSets) -> Flags:
+def is_in(labels: Labels | np.uint8, allowed: int | LabelSets) -> Flags:
     return (_BITS[labels] & allowed) != 0
-
-
-def members(sets: LabelSets) -> Flags:
-    """The sets with one more axis, of a flag for each label."""
-    return (sets[..., None] & _BITS) != 0
 
 
 def only_member(sets: LabelSets) -> Labels:

@@ -137,9 +137,10 @@ def _compose_hamzas(codes: Codes, origin: Indices) -> tuple[Codes, Indices]:
 def _without_repeats(codes: Codes) -> Indices:
     """One character for a run of spaces, foreign letters or symbols; no empty line or outer space."""
     kept = np.flatnonzero(~(is_one_of(codes, " " + FOREIGN + SYMBOL) & (codes == shifted(codes, -1))))
-    before, after = np.roll(codes[kept], 1), shifted(codes[kept], 1)
-    kept = kept[~((codes[kept] == SPACE_CODE) & ((before == LINE_FEED) | (after == LINE_FEED)))]
-    return kept[~((codes[kept] == LINE_FEED) & (np.roll(codes[kept], 1) == LINE_FEED))]
+    within_line = codes[kept] != LINE_FEED
+    kept = kept[(codes[kept] != SPACE_CODE) | (shifted(within_line, -1) & shifted(within_line, 1))]
+    within_line = codes[kept] != LINE_FEED
+    return kept[within_line | shifted(within_line, -1)]
 
 
 def _ligatures(codes: Codes, origin: Indices) -> tuple[Flags, Flags]:
@@ -148,6 +149,8 @@ def _ligatures(codes: Codes, origin: Indices) -> tuple[Flags, Flags]:
     A ligature takes one label: its last letter's, or the lam's before an alef, which has none.
     """
     joined_to_next = np.append(origin[1:] == origin[:-1], False)[: len(origin)]
+    if not joined_to_next.any():
+        return is_letter(codes), joined_to_next
     joined_to_previous = shifted(joined_to_next, -1)
     silent_end = joined_to_previous & ~joined_to_next & is_one_of(codes, "اآى")
     in_phrase = np.isin(origin, origin[(codes == SPACE_CODE) & joined_to_next])
