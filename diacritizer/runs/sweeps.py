@@ -16,6 +16,8 @@ from diacritizer.identity import flattened
 from diacritizer.runs.folder import Run
 
 MOST_RUNS = 10_000
+#: The key of a sweep whose values are tables of settings that change together.
+VARIANTS = "variants"
 
 
 def expand_sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -25,13 +27,15 @@ def expand_sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
     for key, values in axes.items():
         if not isinstance(values, list) or not values:
             raise DiacritizerError(f"sweep.{key} must be a list of values, in a [sweep] table.")
+    if not all(isinstance(variant, dict) for variant in axes.get(VARIANTS, [])):
+        raise DiacritizerError(f"sweep.{VARIANTS} must be a list of tables of settings.")
     if math.prod(map(len, axes.values())) > MOST_RUNS:
         raise DiacritizerError(f"The sweep has more than {MOST_RUNS:,} runs. Give it fewer values.")
     runs: dict[str, dict[str, Any]] = {}
     for values in itertools.product(*axes.values()):
         run = table
         for key, value in zip(axes, values, strict=True):
-            for parent in reversed(key.split(".")):
+            for parent in reversed(key.split(".") if key != VARIANTS else []):
                 value = {parent: value}
             run = merged(run, value)
         name = "_".join(map(_label, axes, values))

@@ -96,6 +96,21 @@ def test_cells_stay_text():
     assert r"\_a\_ \$x\$ 100\% \textbackslash{} \\" in tables.latex(rows)
 
 
+def test_the_settings_of_a_variant_change_together(tmp_path):
+    (tmp_path / "sweep.toml").write_text(
+        '[data]\ntrain = "marked.txt"\n[training]\nepochs = 7\n[sweep]\nvariants = ['
+        '{ network.cell = "gru", training.learning_rate = 0.1 },'
+        '{ network.cell = "lstm", training.learning_rate = 0.2 }]\nseed = [3]\n'
+    )
+    runs = read_settings(tmp_path / "sweep.toml")
+    assert {
+        name: (one.network.cell, one.training.learning_rate, one.training.epochs) for name, one in runs.items()
+    } == {
+        "gru_seed3": ("gru", 0.1, 7),
+        "lstm_seed3": ("lstm", 0.2, 7),
+    }
+
+
 def test_a_sweep_gives_mean_and_spread(tmp_path):
     shutil.copy(FIXTURES / "marked.txt", tmp_path)
     (tmp_path / "s.toml").write_text(
@@ -120,6 +135,7 @@ def test_a_sweep_gives_mean_and_spread(tmp_path):
         ('corpus = "arrand"', "Give one of"),
         ('encoding = "arabic-9"', "no encoding"),
         ("[sweep]\nseeds = [1]", "Did you mean seed"),
+        ("[sweep]\nvariants = [1]", "sweep.variants must be a list of tables"),
         ("[sweep]\nseed = 1", "list of values"),
         ("= 3", "line 3"),
         ("gaps = 10", "data.gaps must be at least 0 and at most 1"),
