@@ -38,7 +38,10 @@ def expand_sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
             for parent in reversed(key.split(".") if key != VARIANTS else []):
                 value = {parent: value}
             run = merged(run, value)
-        name = "_".join(map(_label, axes, values))
+        name = "_".join(
+            _variant_label(value, axes[key]) if key == VARIANTS else _label(key, value)
+            for key, value in zip(axes, values, strict=True)
+        )
         if name in runs:
             raise DiacritizerError(f"Two runs of the sweep would both be called {name}. Make its values differ.")
         runs[name] = copy.deepcopy(run)
@@ -57,6 +60,12 @@ def _label(key: str, value: Any) -> str:
         value = next(iter(value.values() if isinstance(value, dict) else value))
     stem = PurePath(value).stem.lstrip(".") if isinstance(value, str) else ""
     return re.sub(r"[^\w.-]", "-", stem or f"{key.split('.')[-1]}{value}")[:100]
+
+
+def _variant_label(variant: dict[str, Any], variants: list[dict[str, Any]]) -> str:
+    """By its first setting, or by all of them if the first does not tell the variants apart."""
+    own, *labels = ([_label(*setting) for setting in flattened(one)] or ["default"] for one in (variant, *variants))
+    return own[0] if len({first for first, *_ in labels}) == len(labels) else "_".join(own)[:100]
 
 
 def differing_settings(runs: Sequence[Run]) -> dict[str, list[str]]:

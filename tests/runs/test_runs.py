@@ -11,6 +11,7 @@ from diacritizer.display import tables
 from diacritizer.runs import compare, evaluate, open_run, read_settings, train_run
 from diacritizer.runs.data import load_split
 from diacritizer.runs.settings import DataSettings
+from diacritizer.runs.sweeps import expand_sweep
 from diacritizer.runtime.loading import load_model
 from diacritizer.runtime.pipeline import predict_unconstrained
 from tests.support import FIXTURES, MARKED, ROOT, STORED, output_of
@@ -109,6 +110,11 @@ def test_the_settings_of_a_variant_change_together(tmp_path):
         "gru_seed3": ("gru", 0.1, 7),
         "lstm_seed3": ("lstm", 0.2, 7),
     }
+
+
+def test_variants_that_begin_alike_are_named_in_full():
+    variants = [{"network": {"cell": "gru", "width": width}} for width in (8, 16)]
+    assert list(expand_sweep({"sweep": {"variants": [*variants, {}]}})) == ["gru_width8", "gru_width16", "default"]
 
 
 def test_a_sweep_gives_mean_and_spread(tmp_path):
