@@ -48,7 +48,7 @@ model: $(TRAINING)/.ready $(START)
 	$(TRAINING)/bin/diacritizer train experiments/bundled_model/model.toml -o $(OUT)/model --resume --device $(DEVICE)
 
 $(START):
-	git show 040da0d:diacritizer/runtime/model.onnx > $@
+	git show f171cf8:diacritizer/runtime/model.onnx > $@
 
 usual-readings: $(VENV)/.ready
 	$(PYTHON) -m experiments.bundled_model.usual_readings diacritizer/runtime/usual_readings.txt
