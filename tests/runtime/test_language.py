@@ -26,13 +26,10 @@ READINGS = {
     "ha for ta marbuta": ("المدرسه قريبه من البيت", "الْمَدْرَسَهُ قَرِيبَهٌ"),
     "a missing hamza": ("اين انت الان", "اَيْنَ"),
 }
-#: The model card lists these.
-KNOWN_FAILURES = {"imperatives", "a hint steers the next word"}
 
 
 def cases(table):
-    failing = pytest.mark.xfail(strict=True, reason="the bundled model gets this wrong")
-    return [pytest.param(*case, id=name, marks=[failing] * (name in KNOWN_FAILURES)) for name, case in table.items()]
+    return [pytest.param(*case, id=name) for name, case in table.items()]
 
 
 def words(text):
