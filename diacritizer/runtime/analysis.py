@@ -17,6 +17,7 @@ from diacritizer.text.edits import Edits
 #: In HTML, letters less sure than this are picked out.
 DOUBTFUL = 0.9
 _DECIMALS = 4
+_MARKED = attrgetter("marked")
 
 
 @dataclass(frozen=True)
@@ -183,7 +184,7 @@ def _add_alternatives(
     marked, spans = edits.apply(prediction.prose), map(edits.moved, (starts[numbers], ends[numbers]))
     for number, start, end, confidence in _rows(numbers, *spans, confidences[numbers].round(_DECIMALS)):
         word, reading = words[number], marked[start:end]
-        if reading != word.marked and all(reading != other.marked for other in word.alternatives):
+        if reading != word.marked and reading not in map(_MARKED, word.alternatives):
             word.alternatives.append(Alternative(reading, confidence))
 
 
