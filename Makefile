@@ -1,6 +1,7 @@
 # Every target does its own set-up. Results go to $(OUT), and never over the committed ones.
 OUT ?= output
 DEVICE ?= cpu
+SEEDS ?= 5
 VENV := .venv
 GPU_ENV := .venv-gpu
 BASELINES := .venv-baselines
@@ -21,8 +22,8 @@ else
 TRAINING := $(GPU_ENV)
 endif
 
-.PHONY: install demo test reproduce sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines benchmark-rivals \
-	benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler \
+.PHONY: install demo test reproduce learning-rates sweep model usual-readings notebooks benchmark benchmark-training benchmark-baselines \
+	benchmark-rivals benchmark-model benchmark-fine-tuning benchmark-interfaces benchmark-scaling benchmark-documents gpu-env test-gpu test-kernels test-workers test-package compiler \
 	browser benchmark-server
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
@@ -39,10 +40,13 @@ test: browser $(VENV)/.ready
 	$(PYTHON) -m pytest -n 2 --dist loadgroup
 
 reproduce: $(TRAINING)/.ready
-	$(TRAINING)/bin/python -m experiments.papers.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE)
+	$(TRAINING)/bin/python -m experiments.papers.reproduce $(OUT)/reproduce-$(DEVICE) --device $(DEVICE) --seeds $(SEEDS)
+
+learning-rates: $(TRAINING)/.ready
+	$(TRAINING)/bin/python -m experiments.papers.sweeps learning_rates $(OUT) --device $(DEVICE)
 
 sweep: $(TRAINING)/.ready
-	$(TRAINING)/bin/diacritizer train experiments/papers/sweep.toml -o $(OUT)/sweep --resume --device $(DEVICE)
+	$(TRAINING)/bin/python -m experiments.papers.sweeps sweep $(OUT) --device $(DEVICE)
 
 model: $(TRAINING)/.ready $(START)
 	$(TRAINING)/bin/diacritizer train experiments/bundled_model/model.toml -o $(OUT)/model --resume --device $(DEVICE)

@@ -32,19 +32,19 @@ class Difference:
 
 def interval(tally: Tally) -> tuple[float, float]:
     """The low and high ends of a rate's 95% bootstrap interval."""
-    return _middle_95(_resampled_rates(tally)[:, 0])
+    return middle_95(resampled_rates(tally)[:, 0])
 
 
 def paired_test(first: Tally, second: Tally) -> Difference:
     """For two systems on one text. The two-sided p comes from swapping their lines at random."""
-    rates = _resampled_rates(first, second)
+    rates = resampled_rates(first, second)
     gaps = (first.part - second.part)[(first.whole > 0) | (second.whole > 0)]  # (lines,)
     as_large = int(np.count_nonzero(np.abs(_swapped_sums(gaps)) >= abs(gaps.sum())))
     p_value = (as_large + 1) / (RESAMPLES + 1)
-    return Difference(first.percent - second.percent, _middle_95(rates[:, 0] - rates[:, 1]), p_value)
+    return Difference(first.percent - second.percent, middle_95(rates[:, 0] - rates[:, 1]), p_value)
 
 
-def _resampled_rates(*tallies: Tally) -> np.ndarray:
+def resampled_rates(*tallies: Tally) -> np.ndarray:
     """(RESAMPLES, tallies), from the same draws for all. Lines with nothing to count are not drawn."""
     counts = np.stack([column for tally in tallies for column in (tally.part, tally.whole)])  # (2 * tallies, lines)
     counts = counts.compress(counts.any(axis=0), axis=1)
@@ -66,6 +66,6 @@ def _swapped_sums(gaps: np.ndarray) -> np.ndarray:
     return np.array([gaps @ (2 * rng.integers(2, size=len(gaps)) - 1) for _ in range(RESAMPLES)])
 
 
-def _middle_95(values: np.ndarray) -> tuple[float, float]:
+def middle_95(values: np.ndarray) -> tuple[float, float]:
     low, high = np.percentile(values, [2.5, 97.5])
     return float(low), float(high)

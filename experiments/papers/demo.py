@@ -26,7 +26,7 @@ def small(settings: RunSettings) -> RunSettings:
         settings,
         data=DataSettings(DEMO_CORPUS, words=(30_000, 3_000, 3_000)),
         network=replace(settings.network, width=settings.network.width // 2),
-        training=replace(settings.training, epochs=2 * settings.training.epochs, batch_characters=1000),
+        training=replace(settings.training, epochs=8, batch_characters=1000),
         hmm=settings.hmm and replace(settings.hmm, sentences=settings.hmm.sentences // 20),
     )
 
