@@ -55,12 +55,13 @@ def time_round(timed: Mapping[str, RunSettings], lines: list[str], device: str) 
 
 
 def timing_figures(rounds: Sequence[Round], network: NetworkSettings, device: str) -> dict[str, Any]:
-    return _savings([process for one in rounds for process in one]) | {
+    every = [process for one in rounds for process in one]
+    return _savings(every, every) | {
         "arithmetic_saving": arithmetic_saving(network),
         "batches": BATCHES,
         "threads": 1,
         "clock": "CPU" if device == "cpu" else "wall",
-        "rounds": [_savings(one) | {"processes": one} for one in rounds],
+        "rounds": [_savings(one, every) | {"processes": one} for one in rounds],
     }
 
 
@@ -75,11 +76,11 @@ def arithmetic_saving(network: NetworkSettings) -> float:
     return 100 * (1 - gru / lstm)
 
 
-def _savings(measured: Round) -> dict[str, Any]:
-    savings = [100 * (1 - seconds["gru"] / seconds["lstm"]) for seconds in measured]
+def _savings(measured: Round, every: Round) -> dict[str, Any]:
+    savings, alike = ([100 * (1 - seconds["gru"] / seconds["lstm"]) for seconds in some] for some in (measured, every))
     return {cell: statistics.mean(seconds[cell] for seconds in measured) for cell in CELLS} | {
         "saving": statistics.mean(savings),
-        "saving_interval": rerun_interval(savings),
+        "saving_interval": rerun_interval(savings, alike),
     }
 
 

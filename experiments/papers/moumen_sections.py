@@ -90,8 +90,9 @@ def _epoch_times(findings: Findings) -> list[str]:
         f"One round is timed before the training and one after it. A round is {len(first['rounds'][0]['processes'])} "
         f"new processes. In each, the cells take turns on the same {first['batches']} batches, in float32 on one "
         f"thread, and their {first['clock']} time is scaled to an epoch. No time includes word2vec, compiling or dev. "
-        "An interval says where the mean of as many new processes should fall on this machine. The scan layers are "
-        "the ones to set beside the paper's.",
+        "An interval says where the mean of as many new processes should fall on this machine, from the spread of "
+        "both rounds. A verdict counts only if both rounds give it. The scan layers are the ones to set beside the "
+        "paper's.",
         "Three gates against four save a fixed share of the multiplications on any machine. The rest depends on the "
         "machine and the code: on the overhead that both cells pay at each step, on the GRU's two recurrent products "
         "where the LSTM has one, and on whether the weights fit the cache.",

@@ -30,14 +30,17 @@ def over_seeds(first: Sequence[Tally], second: Sequence[Tally] = ()) -> Differen
     return Difference(float(by_seed.mean()), middle_95(draws), min(1, 2 * (beyond_zero + 1) / (RESAMPLES + 1)))
 
 
-def rerun_interval(values: Sequence[float]) -> tuple[float, float]:
+def rerun_interval(values: Sequence[float], alike: Sequence[float] = ()) -> tuple[float, float]:
     """Where the mean of as many new measurements will fall, 95 times in 100.
+
+    A few values tell their spread poorly, so it is taken from `alike`, if that gives all the values of their kind.
 
     >>> [round(end, 1) for end in rerun_interval([19, 20, 21])]
     [16.5, 23.5]
     """
-    mean, margin = statistics.mean(values), stats.t.ppf(0.975, len(values) - 1) * stats.sem(values) * math.sqrt(2)
-    return float(mean - margin), float(mean + margin)
+    alike = alike or values
+    margin = stats.t.ppf(0.975, len(alike) - 1) * statistics.stdev(alike) * math.sqrt(2 / len(values))
+    return float(statistics.mean(values) - margin), float(statistics.mean(values) + margin)
 
 
 def verdict(interval: Interval, low: float = -math.inf, high: float = math.inf) -> str:

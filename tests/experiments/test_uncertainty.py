@@ -36,10 +36,11 @@ def test_the_interval_covers_the_true_gap_on_new_text_and_seeds():
     assert covered >= 54
 
 
-def test_the_interval_covers_a_rerun_95_times_in_100():
-    runs = np.random.default_rng(0).normal(20, 2, (1000, 2, 4))
-    ends = np.array([rerun_interval(first.tolist()) for first in runs[:, 0]])
-    reruns = runs[:, 1].mean(axis=1)
+@pytest.mark.parametrize("rounds", [1, 2])
+def test_the_interval_covers_a_rerun_95_times_in_100(rounds):
+    runs = np.random.default_rng(0).normal(20, 2, (1000, 3, 4))
+    ends = np.array([rerun_interval(run[0].tolist(), run[:rounds].ravel().tolist()) for run in runs])
+    reruns = runs[:, 2].mean(axis=1)
     assert 0.93 < np.mean((ends[:, 0] < reruns) & (reruns < ends[:, 1])) < 0.97
 
 
