@@ -1,3 +1,4 @@
+import gc
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def command(
       diacritizer apply story.txt --pausal -o spoken.txt
       diacritizer apply lesson.docx -o marked.docx
     """
+    gc.set_threshold(50_000)  # an analysis makes several objects for each word, and no cycles to collect
     diacritizer = Diacritizer(
         model,
         threads=threads,

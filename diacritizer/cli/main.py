@@ -1,7 +1,6 @@
 """The `diacritizer` command: finds the subcommand, and turns a user's mistake into one line."""
 
 import errno
-import gc
 import importlib
 import os
 import signal
@@ -47,7 +46,6 @@ def run_command(command: click.Command, name: str | None = None) -> NoReturn:
     """Run a command as the whole program, and exit. A user's mistake gets one line, and no traceback."""
     _prepare_standard_streams()
     _exit_on_signals()
-    gc.set_threshold(50_000)  # an analysis makes several objects for each word, and no cycles to collect
     try:
         sys.exit(command.main(prog_name=name, standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
