@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,15 @@ def train_run(settings: RunSettings, folder: str | Path, device: str = "cpu", re
 
 def train_sweep(runs: Mapping[str, RunSettings], folder: Path, device: str, resume: bool) -> list[list[list[str]]]:
     """Train each run in a folder of its name, and write and return the tables of their summary."""
+    with claim_sweep(runs, folder, resume):
+        finished = []
+        for name, settings in runs.items():
+            say(f"Run {name}")
+            finished.append(train_run(settings, folder / name, device, resume))
+        return write_summary(folder, finished)
 
+
+def claim_sweep(runs: Mapping[str, RunSettings], folder: Path, resume: bool) -> AbstractContextManager[None]:
     def require_own() -> None:
         others = contents(folder) - set(runs)
         if others - {SUMMARY} or others == contents(folder):
@@ -81,14 +90,13 @@ def train_sweep(runs: Mapping[str, RunSettings], folder: Path, device: str, resu
                 f"{folder} holds {min(others)}, which is not of this sweep. Name another folder with -o."
             )
 
-    with claim(folder, require_own if resume else None, resumable=True):
-        finished = []
-        for name, settings in runs.items():
-            say(f"Run {name}")
-            finished.append(train_run(settings, folder / name, device, resume))
-        summaries = summary_tables(finished)
-        write_file(folder / SUMMARY, "\n\n".join(map(tables.markdown, summaries)) + "\n")
-        return summaries
+    return claim(folder, require_own if resume else None, resumable=True)
+
+
+def write_summary(folder: Path, runs: Sequence[Run]) -> list[list[list[str]]]:
+    summaries = summary_tables(runs)
+    write_file(folder / SUMMARY, "\n\n".join(map(tables.markdown, summaries)) + "\n")
+    return summaries
 
 
 def summary_tables(runs: Sequence[Run]) -> list[list[list[str]]]:

@@ -12,7 +12,7 @@ from diacritizer.display.progress import say
 from diacritizer.files import write_json
 from diacritizer.runs import read_settings
 from diacritizer.runs.folder import Run
-from diacritizer.runs.training import train_sweep
+from diacritizer.runs.training import claim_sweep, write_summary
 from experiments.papers import CELLS, HERE
 from experiments.papers.uncertainty import over_seeds
 from experiments.papers.workers import processes, train_all, worker_count
@@ -53,11 +53,11 @@ FIGURES = {"learning_rates": learning_rates, "sweep": leads}
 @click.argument("output", type=click.Path(path_type=Path))
 @click.option("--device", default="cpu")
 def main(name: str, output: Path, device: str) -> None:
-    settings = read_settings(HERE / f"{name}.toml")
-    with processes(worker_count(device)) as pool:
-        runs = train_all(pool, settings, output / name, device)
-    train_sweep(settings, output / name, device, resume=True)  # which has only the summary left to write
-    write_json(output / f"{name}.json", FIGURES[name](list(runs.values())))
+    settings, folder = read_settings(HERE / f"{name}.toml"), output / name
+    with claim_sweep(settings, folder, resume=True), processes(worker_count(device)) as pool:
+        runs = list(train_all(pool, settings, folder, device).values())
+        write_summary(folder, runs)
+    write_json(output / f"{name}.json", FIGURES[name](runs))
     say(f"The figures are in {output / name}.json.")
 
 

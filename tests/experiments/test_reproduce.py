@@ -3,10 +3,11 @@ from dataclasses import replace
 
 import pytest
 
+from diacritizer import DiacritizerError
 from diacritizer.identity import Identity, flattened
 from diacritizer.runs import read_settings
 from experiments import RESULTS
-from experiments.papers import CELLS, HERE, epoch_timing
+from experiments.papers import CELLS, HERE, epoch_timing, sweeps
 from experiments.papers.claims import claims
 from experiments.papers.demo import small
 from experiments.papers.report import write_report
@@ -90,3 +91,10 @@ def test_the_sweep_has_three_seeds_of_two_cells_on_two_corpora():
         len({(one.seed, one.network.cell, one.data.corpus) for one in read_settings(HERE / "sweep.toml").values()})
         == 12
     )
+
+
+def test_a_sweep_refuses_another_folder_before_it_trains(tmp_path, monkeypatch):
+    monkeypatch.setattr(sweeps, "train_all", lambda *_: pytest.fail("it began to train"))
+    (tmp_path / "sweep" / "another-run").mkdir(parents=True)
+    with pytest.raises(DiacritizerError, match="not of this sweep"):
+        sweeps.main.callback("sweep", tmp_path, "cpu")
