@@ -1,6 +1,5 @@
 """A network with its optimiser, compiled by Theano into a training step and a forward pass."""
 
-import os
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +11,7 @@ from diacritizer.neural.backends import Backend
 from diacritizer.neural.batches import Batch
 from diacritizer.neural.fused.ops import THREADS
 from diacritizer.neural.network import Network
-from diacritizer.neural.settings import TrainingSettings
+from diacritizer.neural.settings import TrainingSettings, usable_cores
 from diacritizer.neural.stack import T, Tensor, lasagne, theano
 from diacritizer.text.alphabet import Floats
 
@@ -22,7 +21,7 @@ LARGEST_GRADIENT_NORM = 1.0
 
 def use_threads(count: int) -> int:
     """Give the fused Ops and the BLAS the same number of threads; 0 for every core."""
-    count = count or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    count = count or usable_cores()
     THREADS.set_value(count)
     threadpool_limits(count)
     return count

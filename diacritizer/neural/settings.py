@@ -1,5 +1,6 @@
 """The settings of a network's training. The defaults are our reading of Moumen et al."""
 
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -42,3 +43,7 @@ class TrainingSettings:
     int8: bool = False
     #: Store the word table in 4 bits.
     int4_table: bool = False
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,6 +1,7 @@
 """Sweeps: every combination of some settings, what differs between runs, and their spread over seeds."""
 
 import copy
+import functools
 import itertools
 import json
 import math
@@ -32,16 +33,9 @@ def expand_sweep(table: dict[str, Any]) -> dict[str, dict[str, Any]]:
     if math.prod(map(len, axes.values())) > MOST_RUNS:
         raise DiacritizerError(f"The sweep has more than {MOST_RUNS:,} runs. Give it fewer values.")
     runs: dict[str, dict[str, Any]] = {}
-    for values in itertools.product(*axes.values()):
-        run = table
-        for key, value in zip(axes, values, strict=True):
-            for parent in reversed(key.split(".") if key != VARIANTS else []):
-                value = {parent: value}
-            run = merged(run, value)
-        name = "_".join(
-            _variant_label(value, axes[key]) if key == VARIANTS else _label(key, value)
-            for key, value in zip(axes, values, strict=True)
-        )
+    for chosen in itertools.product(*map(_choices, axes, axes.values())):
+        name = "_".join(label for label, _ in chosen)
+        run = functools.reduce(merged, (settings for _, settings in chosen), table)
         if name in runs:
             raise DiacritizerError(f"Two runs of the sweep would both be called {name}. Make its values differ.")
         runs[name] = copy.deepcopy(run)
@@ -55,6 +49,16 @@ def merged(under: Any, over: Any) -> Any:
     return under | {key: merged(under.get(key), value) for key, value in over.items()}
 
 
+def _choices(key: str, values: list[Any]) -> list[tuple[str, Any]]:
+    """For each value of one key of the sweep, its part of a run's name and the settings that it changes."""
+    if key == VARIANTS:
+        return list(zip(_variant_labels(values), values, strict=True))
+    labels = [_label(key, value) for value in values]
+    for parent in reversed(key.split(".")):
+        values = [{parent: value} for value in values]
+    return list(zip(labels, values, strict=True))
+
+
 def _label(key: str, value: Any) -> str:
     while isinstance(value, dict | list) and value:
         value = next(iter(value.values() if isinstance(value, dict) else value))
@@ -62,10 +66,11 @@ def _label(key: str, value: Any) -> str:
     return re.sub(r"[^\w.-]", "-", stem or f"{key.split('.')[-1]}{value}")[:100]
 
 
-def _variant_label(variant: dict[str, Any], variants: list[dict[str, Any]]) -> str:
-    """By its first setting, or by all of them if the first does not tell the variants apart."""
-    own, *labels = ([_label(*setting) for setting in flattened(one)] or ["default"] for one in (variant, *variants))
-    return own[0] if len({first for first, *_ in labels}) == len(labels) else "_".join(own)[:100]
+def _variant_labels(variants: list[dict[str, Any]]) -> list[str]:
+    """By their first setting, or by all of them if the first does not tell the variants apart."""
+    labels = [[_label(*setting) for setting in flattened(variant)] or ["default"] for variant in variants]
+    firsts = [first for first, *_ in labels]
+    return firsts if len(set(firsts)) == len(firsts) else ["_".join(parts)[:100] for parts in labels]
 
 
 def differing_settings(runs: Sequence[Run]) -> dict[str, list[str]]:
@@ -87,7 +92,7 @@ def seed_summary(runs: Sequence[Run], part: str, relaxed: bool = False) -> list[
         scores = [run.score(part, relaxed) for run in group]
         figures = [[getattr(score, metric) for score in scores] for metric in ("der", "wer", "der_last")]
         seconds = [run.epoch_seconds for run in group if run.epoch_seconds]
-        rows.append([*values, str(len(group)), *map(_mean_and_spread, [*figures, seconds])])
+        rows.append([*values, str(len(group)), *map(mean_and_spread, [*figures, seconds])])
     return rows
 
 
@@ -97,7 +102,7 @@ def _system(settings: dict[str, Any]) -> str:
     return "hmm" if "hmm" in settings else "output file"
 
 
-def _mean_and_spread(values: list[float]) -> str:
+def mean_and_spread(values: list[float]) -> str:
     if len(values) < 2:
         return "".join(f"{value:.2f}" for value in values)
     return f"{statistics.mean(values):.2f} ± {statistics.stdev(values):.2f}"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from diacritizer.display.tables import markdown
+from diacritizer.runs.sweeps import mean_and_spread
 from diacritizer.scoring.mistakes import CATEGORIES
 from diacritizer.scoring.significance import Difference
 from experiments.papers import CELLS, NETWORKS
@@ -125,7 +126,7 @@ def _sweep(findings: Findings) -> list[str]:
     sweep, settings = findings["sweep"], findings["gru"]["settings"]
     rows = [["Corpus", "Width", "Epochs", "GRU", "LSTM", "GRU less LSTM", "Leader"]]
     for row in sweep:
-        spreads = (f"{statistics.mean(row[cell]):.2f} ± {statistics.stdev(row[cell]):.2f}" for cell in CELLS)
+        spreads = (mean_and_spread(row[cell]) for cell in CELLS)
         gap = row["gru_less_lstm"]
         leader = _LEADER[verdict(gap["interval"], low=0)]
         rows.append([row["corpus"], str(row["width"]), str(row["epochs"]), *spreads, signed(gap), leader])

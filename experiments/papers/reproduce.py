@@ -21,7 +21,7 @@ from experiments.papers.report import write_report
 from experiments.papers.sweeps import FIGURES
 from experiments.papers.workers import processes, train_all, worker_count
 
-#: The second experiment is not the paper's, and more of it would not fit in the hour.
+#: The second experiment is not the paper's, and more of it would leave little of the hour to spare.
 MOST_BIDIRECTIONAL_SEEDS = 3
 
 

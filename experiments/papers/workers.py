@@ -2,7 +2,6 @@
 
 import io
 import multiprocessing
-import os
 import signal
 import sys
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from contextlib import contextmanager, redirect_stderr
 from dataclasses import replace
 from pathlib import Path
 
+from diacritizer.neural.settings import usable_cores
 from diacritizer.runs import train_run
 from diacritizer.runs.folder import Run, is_finished
 from diacritizer.runs.settings import RunSettings
@@ -19,8 +19,7 @@ MOST_WORKERS = 8
 
 
 def worker_count(device: str) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MOST_WORKERS) if device == "cpu" else 1
+    return min(usable_cores(), MOST_WORKERS) if device == "cpu" else 1
 
 
 @contextmanager
