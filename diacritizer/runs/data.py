@@ -29,7 +29,8 @@ def input_checksums(settings: RunSettings) -> dict[str, str]:
     corpora = [data.corpus] * bool(data.corpus) + [corpus for source in sources.values() for corpus in source.corpus]
     checksums = {corpus: corpus_checksum(corpus) for corpus in corpora}
     file_lists = {part: getattr(data, part) for part in (*PARTS, "exclude")}
-    for part, paths in (file_lists | {f"sources.{name}": source.files for name, source in sources.items()}).items():
+    file_lists |= {f"sources.{name}": source.files + source.standoff for name, source in sources.items()}
+    for part, paths in file_lists.items():
         for number, file in enumerate(files_in(paths), 1):
             checksums[f"{part}/{number}/{file.name}"] = sha256(file.read_bytes())
     return checksums | ({"init_from": starting_model(settings.init_from).checksum} if settings.init_from else {})

@@ -23,9 +23,14 @@ LEAST_ODDS = 0.2
 _LONE_FATHATAN = re.compile(f"(?<!{SHADDA}){FATHATAN}(?!{SHADDA})")
 
 
-def self_labelled(lines: Sequence[str], model: Model, corrected_only: bool = False) -> Examples:
-    """The lines with the model's labels, and with the misspellings that it finds mended."""
-    prose = _LONE_FATHATAN.sub("", "\n".join(lines))
+def self_labelled(
+    lines: Sequence[str], model: Model, corrected_only: bool = False, marked_whole: bool = False
+) -> Examples:
+    """The lines with the model's labels, and with the misspellings that it finds mended.
+
+    With `marked_whole`, a word that has diacritics has all that it should, so its bare letters are learnt as bare.
+    """
+    prose = "\n".join(lines) if marked_whole else _LONE_FATHATAN.sub("", "\n".join(lines))
     if corrected_only:
         prose = _contradicted_lines(prose, model)
     prediction = predict(prose, model, Options(fix_spelling=model.reads_spelling), BEAM)
@@ -38,7 +43,9 @@ def self_labelled(lines: Sequence[str], model: Model, corrected_only: bool = Fal
         np.where(letters, readings.probabilities, 1), np.flatnonzero(run_starts(letters)), axis=1
     )
     accepted = (chances >= LEAST_ODDS * chances[0])[:, word_of]
-    targets = np.bitwise_or.reduce([exactly(conventional(codes, labels)) for labels in readings.labels] * accepted)
+    settled = np.isin(word_of, word_of[text.given != 0]) & marked_whole
+    choices = np.where(settled, text.given, readings.labels)
+    targets = np.bitwise_or.reduce([exactly(conventional(codes, labels)) for labels in choices] * accepted)
     return Examples.from_arrays(codes, targets, text.lines())
 
 

@@ -12,7 +12,7 @@ from diacritizer.schema import at_least, share
 PARTS = ("train", "dev", "test")
 #: What `init_from` calls the bundled model, and what a mix calls the text of `data.train` or `data.corpus`.
 BUNDLED, OWN_TEXT = "bundled", "train"
-_FILE_LISTS = (*PARTS, "exclude", "files")
+_FILE_LISTS = (*PARTS, "exclude", "files", "standoff")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class SourceSettings:
     labels: Literal["given", "self", "self-corrected"] = "given"
     #: Keep only the lines in which a number counts a noun, and write it in digits.
     digits: bool = False
+    #: Files of stand-off records. Only the sentences that they name are kept, and the network labels the other words.
+    standoff: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,8 @@ def _check_sources(settings: RunSettings) -> None:
             raise DiacritizerError(f"sources.{name} would have no effect: no mix names it.")
         if source.labels != "given" and source.digits:
             raise DiacritizerError(f"sources.{name}.digits needs text that is already diacritized.")
+        if source.labels != "self" and source.standoff:
+            raise DiacritizerError(f'sources.{name}.standoff needs labels = "self", for the words that it leaves out.')
         if source.labels != "given" and name in settings.sources_of(settings.schedule[0]) and not settings.init_from:
             raise DiacritizerError(
                 f"A new network cannot label sources.{name}. Use it in a later stage, or set init_from."
@@ -102,7 +104,7 @@ def _run_settings(table: dict[str, Any], folder: Path) -> RunSettings:
     def with_paths(part: Any, *names: str) -> Any:
         return replace(part, **{name: tuple(_resolved(file, folder) for file in getattr(part, name)) for name in names})
 
-    sources = {name: with_paths(source, "files") for name, source in settings.sources.items()}
+    sources = {name: with_paths(source, "files", "standoff") for name, source in settings.sources.items()}
     settings = replace(settings, data=with_paths(settings.data, *PARTS, "exclude"), sources=sources)
     check_settings(settings)
     return settings

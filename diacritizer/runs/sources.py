@@ -16,6 +16,7 @@ from diacritizer.corpus.numbers import counting_lines, with_digits
 from diacritizer.corpus.overlap import OverlapFilter
 from diacritizer.corpus.passages import passages
 from diacritizer.corpus.sources import read_corpus
+from diacritizer.corpus.standoff import annotated
 from diacritizer.display.progress import say
 from diacritizer.errors import DiacritizerError
 from diacritizer.files import atomic_file, join_lines, read_text, sha256, split_lines, write_file
@@ -58,7 +59,8 @@ class Sources:
 
     def _labelled(self, name: str, stage: int, wanted: float, model: Model, threads: int) -> Examples:
         """Passages at random, until there are as many characters as the stage will read."""
-        path, corrected_only = self._path(name, "txt"), self.settings.sources[name].labels == "self-corrected"
+        path, source = self._path(name, "txt"), self.settings.sources[name]
+        corrected_only, marked_whole = source.labels == "self-corrected", bool(source.standoff)
         if not path.exists():
             write_file(path, join_lines(self._lines(name)))
         lines = split_lines(read_text(path))
@@ -68,7 +70,7 @@ class Sources:
         with ThreadPoolExecutor(threads) as pool:
             while len(parts) < len(blocks) and sum(len(part.symbols) for part in parts) < wanted:
                 coming = blocks[len(parts) : len(parts) + 2 * threads]
-                parts += pool.map(lambda block: self_labelled(block, model, corrected_only), coming)
+                parts += pool.map(lambda block: self_labelled(block, model, corrected_only, marked_whole), coming)
         # How many blocks were labelled past the last one needed depends on the threads, and the result must not.
         return Examples.join(parts[: np.searchsorted(np.cumsum([len(part.symbols) for part in parts]), wanted) + 1])
 
@@ -78,6 +80,8 @@ class Sources:
         lines = [line for corpus in source.corpus for line in read_corpus(corpus)] + read_lines(source.files)
         lines = clean_lines(counting_lines(lines) if source.digits else lines)
         lines = without_repeats(keep_marked(lines, source.gaps)[0]) if source.labels == "given" else passages(lines)
+        if source.standoff:
+            lines = annotated(lines, read_lines(source.standoff))
         overlaps, words = self._filter.overlaps(lines), count_words(lines)
         counts = {"words": int(words.sum()), "words_removed": int(words[overlaps].sum())}
         write_file(self._path(name, "json"), json.dumps(counts))

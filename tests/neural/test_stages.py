@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from diacritizer import DiacritizerError, diacritize, score, strip
+from diacritizer.corpus.standoff import standoff_record
 from diacritizer.neural.training import Trainer
 from diacritizer.runs import read_settings, train_run
 from tests.support import FIXTURES, MARKED, STORED
@@ -97,3 +98,12 @@ def test_stages_read_their_own_mixes_and_only_those_begun_are_fixed(trained, tmp
     resumed = trained(STAGED, resume=True).record
     assert [epoch["loss"] for epoch in resumed["curve"]] == [epoch["loss"] for epoch in whole["curve"]]
     assert resumed["scores"] == whole["scores"] and not (tmp_path / "run" / "prepared").exists()
+
+
+def test_a_source_with_standoff_records_keeps_their_sentences_alone(trained, tmp_path):
+    (tmp_path / "more.txt").write_text("وصل القطار إلى المحطة متأخرا. ثم كتب الدرس في دفتر جديد.", "utf-8")
+    (tmp_path / "records.txt").write_text(standoff_record("ثم كُتِبَ الدرس في دفتر جديد."))
+    record = trained(STAGED.replace('"prose.txt"', '"more.txt", standoff = "records.txt"')).record
+    assert record["data"]["words"]["prose"]["words"] == 6
+    assert record["settings"]["sources"]["prose"]["standoff"] == ["records.txt"]
+    assert "sources.prose/2/records.txt" in record["data"]["sources"]

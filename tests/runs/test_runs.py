@@ -163,6 +163,7 @@ def test_a_sweep_gives_mean_and_spread(tmp_path):
         ("[[stages]]\nint8 = true", "Move int8"),
         ("[[stages]]\nepoch = 1", "Did you mean stages.epochs"),
         ("[sources.a]\nfiles = 'b'\nlabels = 'self'", "cannot label"),
+        ("[sources.a]\nfiles = 'b'\nstandoff = 'c'", "standoff needs labels"),
         (f"[training]\ninit_from = '{STORED / 'hmm'}'", "is an HMM"),
     ],
 )
