@@ -18,9 +18,9 @@ from diacritizer.runtime.partial import needed_labels
 from diacritizer.runtime.pipeline import Prediction, predict
 from diacritizer.scoring.calibration import errors_met, reliability
 from diacritizer.scoring.pairing import pair_texts
-from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Flags, is_letter, run_starts, to_codes
+from diacritizer.text.alphabet import BARE, LABEL_OF, SHADDA, Flags, Floats, is_letter, run_starts, to_codes
 from diacritizer.text.marks import read_labels, write_labels
-from diacritizer.text.spelling import conventional
+from diacritizer.text.spelling import conventional, unfinished
 from experiments.bundled_model.dev_sets import dev_sets
 
 GIVEN_SHARE = 0.3
@@ -33,10 +33,23 @@ def accuracy(gold: str, marked: str) -> dict[str, Any]:
 
 
 def confidence(gold: str, prediction: Prediction) -> dict[str, Any]:
-    """A word is right if the relaxed count finds no error in it."""
-    said = [word.confidence for word in analyse(prediction).words]
-    right, *others = (_right_words(gold, prediction.edits(rank).apply(prediction.prose)) for rank in range(BEAM))
+    """A word is right if the relaxed count finds no error in it.
+
+    No reading can match a word whose gold has forgotten a diacritic, so the figures are also given without those.
+    """
+    said = np.array([word.confidence for word in analyse(prediction).words])
+    right = np.array([_right_words(gold, prediction.edits(rank).apply(prediction.prose)) for rank in range(BEAM)])
+    codes, labels = read_labels(gold)
+    forgotten = np.logical_or.reduceat(
+        unfinished(codes, conventional(codes, labels)), np.flatnonzero(run_starts(is_letter(codes)))
+    )
+    return _calibration(said, right) | {"complete_gold": _calibration(said[~forgotten], right[:, ~forgotten])}
+
+
+def _calibration(said: Floats, right_by_rank: Flags) -> dict[str, Any]:
+    right, *others = right_by_rank
     return {
+        "words": len(said),
         "bins": [vars(row) for row in reliability(said, right, CONFIDENCE_EDGES)],
         "errors_met": {f"{share:.0%}": errors_met(said, right, share) for share in (0.1, 0.2)},
         "right_among_alternatives": float(np.any(others, axis=0)[~right].mean()),

@@ -26,14 +26,7 @@ def test_it_marks_plain_sentences_well():
 
 
 @needs_corpora
-@pytest.mark.parametrize(
-    ("dev", "most"),
-    [
-        (fadel_dev, 1.68),
-        pytest.param(modern_dev, 3.1, marks=pytest.mark.xfail(strict=True, reason="the bundled model is just over")),
-        (stories_dev, 2.42),
-    ],
-)
+@pytest.mark.parametrize(("dev", "most"), [(fadel_dev, 1.62), (modern_dev, 2.87), (stories_dev, 2.27)])
 def test_its_accuracy_on_dev(dev, most):
     assert score(dev(), diacritize(map(strip, dev())), relaxed=True).der < most
 

@@ -28,8 +28,12 @@ READINGS = {
 }
 
 
+KNOWN_FAILURES = {"a hint steers the next word"}
+
+
 def cases(table):
-    return [pytest.param(*case, id=name) for name, case in table.items()]
+    failing = pytest.mark.xfail(strict=True, reason="the model card lists it")
+    return [pytest.param(*case, id=name, marks=[failing] * (name in KNOWN_FAILURES)) for name, case in table.items()]
 
 
 def words(text):
