@@ -18,7 +18,6 @@ from diacritizer.text.marks import put_together, strip
 _KEY_DIGITS = 12
 _RECORD = re.compile(rf"[0-9a-f]{{{_KEY_DIGITS}}}( [0-9]{{1,4}}:-[-{to_buckwalter(MARKS)}]*)+")
 _LETTER = re.compile(f"[{LETTERS}]")
-_DIACRITIZED = re.compile(f"[{MARKS}]")
 
 
 def standoff_record(sentence: str) -> str:
@@ -27,7 +26,7 @@ def standoff_record(sentence: str) -> str:
     >>> standoff_record("ثم كُتِبَ الدرس.")[12:]
     ' 1:-u-i-a'
     """
-    words = [(number, word) for number, word in enumerate(WORD.findall(sentence)) if _DIACRITIZED.search(word)]
+    words = [(number, word) for number, word in enumerate(WORD.findall(sentence)) if word != strip(word)]
     return _key(sentence) + "".join(f" {number}:{to_buckwalter(_LETTER.sub('-', word))}" for number, word in words)
 
 
@@ -39,7 +38,7 @@ def annotated(lines: Iterable[str], records: Iterable[str]) -> list[str]:
 
 
 def _key(sentence: str) -> str:
-    return sha256(_DIACRITIZED.sub("", sentence))[:_KEY_DIGITS]
+    return sha256(strip(sentence))[:_KEY_DIGITS]
 
 
 def _parsed(record: str) -> tuple[str, dict[int, list[str]]]:

@@ -1,5 +1,4 @@
 import random
-from pathlib import Path
 
 import pytest
 
@@ -7,13 +6,14 @@ from diacritizer import DiacritizerError, strip
 from diacritizer.corpus.cleaning import clean_lines, sentences
 from diacritizer.corpus.standoff import annotated, standoff_record
 from diacritizer.text.alphabet import WORD
+from tests.support import MARKED
 
-MARKED = sentences(clean_lines((Path(__file__).parents[1] / "fixtures/marked.txt").read_text().splitlines()))
+SENTENCES = sentences(clean_lines(MARKED.splitlines()))
 
 
 def test_a_record_holds_no_text_and_gives_back_its_sentences_diacritics():
     rng = random.Random(0)
-    partly = [WORD.sub(lambda word: rng.choice([word[0], strip(word[0])]), line) for line in MARKED]
+    partly = [WORD.sub(lambda word: rng.choice([word[0], strip(word[0])]), line) for line in SENTENCES]
     partly = list({strip(line): line for line in partly if line != strip(line)}.values())
     records = [standoff_record(line) for line in partly]
     assert len(records) > 10 and all(record.isascii() for record in records)
