@@ -81,7 +81,9 @@ class Sources:
         lines = clean_lines(counting_lines(lines) if source.digits else lines)
         lines = without_repeats(keep_marked(lines, source.gaps)[0]) if source.labels == "given" else passages(lines)
         if source.standoff:
-            lines = annotated(lines, read_lines(source.standoff))
+            records = [record for record in read_lines(source.standoff) if record.strip()]
+            lines = annotated(lines, records)
+            say(f"{name}: found the sentences of {len(lines)} of {len(records)} stand-off records")
         overlaps, words = self._filter.overlaps(lines), count_words(lines)
         counts = {"words": int(words.sum()), "words_removed": int(words[overlaps].sum())}
         write_file(self._path(name, "json"), json.dumps(counts))

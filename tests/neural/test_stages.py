@@ -100,10 +100,12 @@ def test_stages_read_their_own_mixes_and_only_those_begun_are_fixed(trained, tmp
     assert resumed["scores"] == whole["scores"] and not (tmp_path / "run" / "prepared").exists()
 
 
-def test_a_source_with_standoff_records_keeps_their_sentences_alone(trained, tmp_path):
+def test_a_source_with_standoff_records_keeps_their_sentences_alone(trained, tmp_path, capsys):
     (tmp_path / "more.txt").write_text("وصل القطار إلى المحطة متأخرا. ثم كتب الدرس في دفتر جديد.", "utf-8")
-    (tmp_path / "records.txt").write_text(standoff_record("ثم كُتِبَ الدرس في دفتر جديد."))
+    records = map(standoff_record, ["ثم كُتِبَ الدرس في دفتر جديد.", "هذه جُمْلَةٌ من نص آخر."])
+    (tmp_path / "records.txt").write_text("\n\n".join(records))
     record = trained(STAGED.replace('"prose.txt"', '"more.txt", standoff = "records.txt"')).record
     assert record["data"]["words"]["prose"]["words"] == 6
+    assert "prose: found the sentences of 1 of 2 stand-off records" in capsys.readouterr().err
     assert record["settings"]["sources"]["prose"]["standoff"] == ["records.txt"]
     assert "sources.prose/2/records.txt" in record["data"]["sources"]
