@@ -57,15 +57,17 @@ def _calibration(said: Floats, right_by_rank: Flags) -> dict[str, Any]:
 
 
 def hints(diacritizer: Diacritizer, gold: str, unhinted: str) -> dict[str, Any]:
-    """Strict errors on the letters that were not given, before and after giving some diacritics at random."""
+    """Errors on the letters that were not given, before and after giving some diacritics at random."""
     codes, labels = read_labels(gold)
     given = (np.random.default_rng(0).random(len(labels)) < GIVEN_SHARE) & (labels != BARE)
-    alone, helped = (
-        pair_texts(gold, text).wrong for text in (unhinted, diacritizer(write_labels(codes, labels * given)))
-    )
-    before, after = int((alone & ~given).sum()), int((helped & ~given).sum())
-    lost = int((helped & given & (labels != LABEL_OF[SHADDA])).sum())  # a given shadda may gain its vowel
-    return {"lost": lost, "errors_before": before, "errors_after": after, "fall_percent": 100 * (1 - after / before)}
+    hinted = diacritizer(write_labels(codes, labels * given))
+
+    def fall(relaxed: bool) -> dict[str, float]:
+        before, after = (int((pair_texts(gold, text, relaxed).wrong & ~given).sum()) for text in (unhinted, hinted))
+        return {"errors_before": before, "errors_after": after, "fall_percent": 100 * (1 - after / before)}
+
+    lost = pair_texts(gold, hinted).wrong & given & (labels != LABEL_OF[SHADDA])  # a given shadda may gain its vowel
+    return {"lost": int(lost.sum()), "strict": fall(relaxed=False), "relaxed": fall(relaxed=True)}
 
 
 def spelling(diacritizer: Diacritizer, gold: str) -> dict[str, Any]:
