@@ -40,9 +40,7 @@ def confidence(gold: str, prediction: Prediction) -> dict[str, Any]:
     said = np.array([word.confidence for word in analyse(prediction).words])
     right = np.array([_right_words(gold, prediction.edits(rank).apply(prediction.prose)) for rank in range(BEAM)])
     codes, labels = read_labels(gold)
-    forgotten = np.logical_or.reduceat(
-        unfinished(codes, conventional(codes, labels)), np.flatnonzero(run_starts(is_letter(codes)))
-    )
+    forgotten = _any_in_word(unfinished(codes, conventional(codes, labels)), is_letter(codes))
     return _calibration(said, right) | {"complete_gold": _calibration(said[~forgotten], right[:, ~forgotten])}
 
 
@@ -128,7 +126,11 @@ def seams(diacritizer: Diacritizer, lines: list[str]) -> dict[str, float]:
 
 def _right_words(gold: str, marked: str) -> Flags:
     pair = pair_texts(gold, marked, relaxed=True)
-    return ~np.logical_or.reduceat(pair.wrong, np.flatnonzero(run_starts(pair.letters)))
+    return ~_any_in_word(pair.wrong, pair.letters)
+
+
+def _any_in_word(flags: Flags, letters: Flags) -> Flags:
+    return np.logical_or.reduceat(flags, np.flatnonzero(run_starts(letters)))
 
 
 @click.command()
