@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from diacritizer.display.progress import say
 from diacritizer.neural.backends import Backend
 from diacritizer.neural.batches import Batch
+from diacritizer.neural.dropout import Dropout
 from diacritizer.neural.fused.ops import THREADS
 from diacritizer.neural.network import Network
 from diacritizer.neural.settings import TrainingSettings, usable_cores
@@ -56,6 +57,7 @@ class Learner:
         if network.settings.words:
             self.variables["square:words.W"] = theano.shared(np.zeros((network.settings.table_rows, 1), np.float32))
         self.variables["steps"] = theano.shared(np.float32(0))
+        self._dropout = Dropout(network, training.dropout, self.variables["steps"])
 
     def compile(self) -> None:
         if "step_function" not in vars(self):
@@ -64,7 +66,7 @@ class Learner:
 
     def step(self, batch: Batch, rate: float) -> float:
         """Learn from a batch at this share of the peak learning rate, and give its loss."""
-        return float(self.step_function(*self._arguments(batch), batch["targets"], rate))
+        return float(self.step_function(*self._arguments(batch), batch["targets"], rate, *self._dropout.draw(batch)))
 
     def logits(self, batch: Batch) -> Floats:
         return np.asarray(self._forward_function(*self._arguments(batch)))
@@ -93,15 +95,16 @@ class Learner:
     @cached_property
     def step_function(self) -> Any:
         targets, rate = T.ftensor3("targets"), T.fscalar("rate")
-        outputs = [self.network.logits, *([self.network.used_rows] if self.network.used_rows else [])]
-        logits, *used_rows = lasagne.layers.get_output(outputs, backend=self.backend)
+        table = [self.network.used_rows] if self.network.used_rows else []
+        used_rows = lasagne.layers.get_output(table, backend=self.backend)
+        logits = self._dropout.logits(dict(zip(table, used_rows, strict=True)), self.backend)
         loss = partial_label_loss(logits, targets)
         dense = self.network.parameters(sparse=False)
         gradients = theano.grad(loss, [*dense.values(), *used_rows])
         updates = self._adam(dict(zip(dense, gradients, strict=False)), rate)
         if used_rows:
             updates += self._row_adagrad(gradients[-1][0], rate)
-        inputs = [*self._inputs, targets, theano.In(rate, allow_downcast=True)]
+        inputs = [*self._inputs, targets, theano.In(rate, allow_downcast=True), *self._dropout.noise.values()]
         return theano.function(inputs, loss, updates=updates, accept_inplace=True)
 
     def _adam(self, gradients: dict[str, Tensor], rate: Tensor) -> list[tuple[Tensor, Tensor]]:

@@ -21,6 +21,8 @@ class Network:
         self.used_rows: Layer | None = None
         #: In a whole-word network, the last layer that does not depend on the labels chosen so far.
         self.context: Layer | None = None
+        #: The layers whose outputs dropout applies to, lowest first, each with the name of its level's mask.
+        self.dropped_out: dict[Layer, str] = {}
         self._rng = np.random.default_rng(seed)
 
         parts = [
@@ -60,6 +62,7 @@ class Network:
         hashed = GatherLayer([self.used_rows, self._numbers("word_rows", WORD_FEATURES)])
         tags = self._table(self._numbers("word_tags", None), WORD_TAGS, words.vector_size, "word_tags")
         vectors = L.ElemwiseSumLayer([hashed, tags])
+        self.dropped_out[vectors] = "word_mask"
         states = self._recurrent(vectors, "word_mask", words.width, words.depth, "both", "word_layer")
         return L.ConcatLayer([vectors, states], axis=2)
 
@@ -67,6 +70,7 @@ class Network:
         self.inputs[mask] = L.InputLayer((None, None), T.fmatrix(mask), name=mask)
         for level in range(depth):
             below = CELLS[self.settings.cell](below, self.inputs[mask], width, direction, self._rng, f"{name}{level}")
+            self.dropped_out[below] = mask
         return below
 
     def _numbers(self, name: str, count: int | None) -> Layer:

@@ -24,6 +24,8 @@ class TrainingSettings:
     table_rate: float = at_least(0, 1.0)
     #: At each step the dense weights shrink by this share of the learning rate.
     weight_decay: float = at_least(0, 0.0)
+    #: The share of the word vectors' and the recurrent layers' outputs that each step sets to zero.
+    dropout: float = between(0, 0.9, 0.0)
     #: How many characters an epoch takes from each source. By default it takes all of each, once.
     mix: dict[str, float] = field(default_factory=dict)
     #: The share of lines shown with common misspellings.
