@@ -14,12 +14,10 @@ WORD_NETWORK = NetworkSettings("lstm", 9, 1, "both", 0, 4, 6, True, WordSettings
 WHOLE_WORD_NETWORK = replace(WORD_NETWORK, whole_words=True, spelling=True)
 
 
-def trained_learner(settings, backend, steps, lines=None, state=None, weight_decay=0):
+def trained_learner(settings, backend, steps, lines=None, state=None, **training):
     """The learner and its losses, after some steps on one batch."""
     vectors = np.random.default_rng(0).normal(size=(len(ALPHABET), settings.vector_size)).astype(np.float32)
-    learner = Learner(
-        Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02, weight_decay=weight_decay), backend
-    )
+    learner = Learner(Network(settings, vectors, 0), TrainingSettings(learning_rate=0.02, **training), backend)
     learner.restore(state or {})
     batch = make_batch(Examples.from_lines(lines or MARKED.splitlines()), settings, np.random.default_rng(0))
     return learner, [learner.step(batch, 1.0) for _ in range(steps)]

@@ -152,9 +152,9 @@ def test_a_full_device_is_a_memory_error(on_device):
         on_device(allocate_too_much)
 
 
-def learn(settings, layers, device, state):
+def learn(settings, layers, device, state, dropout=0):
     backend = backend_for(TrainingSettings(layers=layers), device)
-    learner, losses = trained_learner(settings, backend, 3, state=state, weight_decay=0.5)
+    learner, losses = trained_learner(settings, backend, 3, state=state, weight_decay=0.5, dropout=dropout)
     return learner.state(), losses, [type(node.op).__name__ for node in learner.step_function.maker.fgraph.apply_nodes]
 
 
@@ -181,6 +181,11 @@ def test_training_moves_to_the_device_and_back(on_device, device, name, layers, 
     assert losses == pytest.approx(expected[1:4], rel=1e-4)
     for key, values in on_cpu(1, through_a_checkpoint(state))[0].state().items():
         np.testing.assert_allclose(values, cpu.state()[key], atol=2e-4, err_msg=key)
+
+
+def test_dropout_drops_the_same_outputs_as_on_the_cpu(on_device, device):
+    expected = learn(WHOLE_WORD_NETWORK, "fused", "cpu", None, 0.3)[1]
+    assert on_device(learn, WHOLE_WORD_NETWORK, "fused", device, None, 0.3)[1] == pytest.approx(expected, rel=1e-4)
 
 
 @pytest.mark.parametrize("settings", ["window.toml", "network.toml"])
