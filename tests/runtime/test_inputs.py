@@ -26,7 +26,7 @@ def test_it_marks_plain_sentences_well():
 
 
 @needs_corpora
-@pytest.mark.parametrize(("dev", "most"), [(fadel_dev, 1.54), (modern_dev, 2.87), (stories_dev, 2.21)])
+@pytest.mark.parametrize(("dev", "most"), [(fadel_dev, 1.53), (modern_dev, 2.84), (stories_dev, 2.15)])
 def test_its_accuracy_on_dev(dev, most):
     assert score(dev(), diacritize(map(strip, dev())), relaxed=True).der < most
 

@@ -28,19 +28,11 @@ READINGS = {
 }
 
 
-KNOWN_FAILURES = {"a hint steers the next word"}
-
-
-def cases(table):
-    failing = pytest.mark.xfail(strict=True, reason="the model card lists it")
-    return [pytest.param(*case, id=name, marks=[failing] * (name in KNOWN_FAILURES)) for name, case in table.items()]
-
-
 def words(text):
     return f" {' '.join(WORD.findall(nfc(text)))} "
 
 
-@pytest.mark.parametrize(("text", "right"), cases(READINGS))
+@pytest.mark.parametrize(("text", "right"), READINGS.values(), ids=READINGS)
 def test_a_reading(text, right):
     assert words(right) in words(TOOL(text))
 
@@ -58,7 +50,7 @@ FIXES = {
 }
 
 
-@pytest.mark.parametrize(("text", "right"), cases(FIXES))
+@pytest.mark.parametrize(("text", "right"), FIXES.values(), ids=FIXES)
 def test_spelling_is_fixed_only_on_request(text, right):
     assert nfc(TOOL(text, fix_spelling=True)) == nfc(right)
     assert strip(TOOL(text)) == text
